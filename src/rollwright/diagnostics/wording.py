@@ -1,0 +1,83 @@
+"""Turning a catalogue key and its details into a sentence."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+LOCALES = ("en", "pt-BR")
+
+_LONGEST_QUOTE = 80
+# Details that the library assembles itself, and that are useless when cut short.
+_NEVER_SHORTENED = frozenset({"path", "loop", "choices"})
+_MOST_CANDIDATES = 5000
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029]
+_DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_UNPRINTABLE = {
+    **dict.fromkeys([*_CONTROLS, *_DIRECTION_OVERRIDES, *range(0xD800, 0xE000)], "\ufffd"),
+    **dict.fromkeys(map(ord, "\t\n\r"), " "),
+}
+
+
+class Phrase(NamedTuple):
+    """Something to say, before a language is chosen."""
+
+    key: str
+    details: tuple[tuple[str, str | Phrase], ...] = ()
+
+    @classmethod
+    def of(cls, key: str, /, **details: object) -> Phrase:
+        return cls(key, tuple((name, _quote(name, detail)) for name, detail in details.items()))
+
+    def say(self, locale: str) -> str:
+        said = {name: d.say(locale) if isinstance(d, Phrase) else d for name, d in self.details}
+        return catalogue(locale)[self.key].format_map(said)
+
+
+@cache
+def catalogue(locale: str) -> Mapping[str, str]:
+    # Loaded on the first message: most rolls need none.
+    import tomllib
+
+    name = locale if locale in LOCALES else LOCALES[0]
+    with open(os.path.join(os.path.dirname(__file__), "messages", f"{name}.toml"), "rb") as file:
+        tables = tomllib.load(file)
+    return {f"{code}.{key}": text for code, table in tables.items() for key, text in table.items()}
+
+
+def supported_locale(tag: object) -> str | None:
+    """The catalogue for a tag such as `pt`, `pt_BR.UTF-8` or `en-GB`."""
+    if not isinstance(tag, str):
+        return None
+    return {"en": "en", "pt": "pt-BR"}.get(tag.lower().replace("_", "-").partition("-")[0])
+
+
+def printable(text: str) -> str:
+    """Users' text on one line, of the same length, with nothing that a terminal would obey."""
+    return text if text.isprintable() else text.translate(_UNPRINTABLE)
+
+
+def nearest(name: str, known: Iterable[str]) -> list[str]:
+    """The known names that `name` may be a slip for, best first."""
+    import difflib
+
+    by_folded = {other.casefold(): other for other in islice(known, _MOST_CANDIDATES)}
+    folded = name[:_LONGEST_QUOTE].casefold()
+    if folded in by_folded:
+        return [by_folded[folded]]
+    return [by_folded[match] for match in difflib.get_close_matches(folded, by_folded, n=2, cutoff=0.6)]
+
+
+def _quote(name: str, detail: object) -> str | Phrase:
+    if isinstance(detail, Phrase):
+        return detail
+    if isinstance(detail, int | Fraction) and max(abs(detail.numerator), detail.denominator) > 10**200:
+        return "10^200+"  # str() refuses numbers of thousands of digits
+    text = str(detail)
+    if len(text) > _LONGEST_QUOTE and name not in _NEVER_SHORTENED:
+        text = text[: _LONGEST_QUOTE - 1] + "…"
+    return printable(text)
