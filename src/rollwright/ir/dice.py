@@ -1,0 +1,211 @@
+"""Dice and their modifiers once every number is known. Each modifier's meaning stands here."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+from rollwright.ir.numbers import Number
+from rollwright.ir.operators import COMPARISONS
+
+
+class PhysicalDie(int):
+    """A die that someone could pick up. As a number, it is how many sides the die has.
+
+    A `faces=` callable is handed one of these, and answers with one of its `faces`.
+    """
+
+    name: str
+    faces: Sequence[int]
+
+    def __new__(cls, name: str, faces: Sequence[int]) -> Self:
+        die = super().__new__(cls, len(faces))
+        die.__dict__.update(name=name, faces=faces)
+        return die
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(name)  # one instance serves every roll
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PhysicalDie, (self.name, self.faces)
+
+
+UNITS = PhysicalDie("units", range(10))
+TENS = PhysicalDie("tens", range(0, 100, 10))
+
+
+class DieKind(NamedTuple):
+    """What a term rolls. `edge` is the bonus (or, below zero, penalty) dice of `d100t`."""
+
+    name: str
+    sides: int
+    bottom: int
+    top: int
+    physical: PhysicalDie
+    edge: int | None = None
+
+    @property
+    def draws(self) -> int:
+        """How many physical dice one face takes."""
+        return 1 if self.edge is None else 2 + abs(self.edge)
+
+    def weights(self) -> dict[int, int]:
+        """In how many equally likely ways each face comes up."""
+        if self.edge is None:
+            return Counter(self.physical.faces)
+        tens_dice = 1 + abs(self.edge)
+        weights = {}
+        for units in UNITS.faces:
+            worst_first = sorted((candidate(units, tens) for tens in TENS.faces), reverse=self.edge > 0)
+            for rank, face in enumerate(worst_first):
+                weights[face] = (rank + 1) ** tens_dice - rank**tens_dice
+        return weights
+
+
+FATE = DieKind("dF", 3, -1, 1, PhysicalDie("dF", (-1, 0, 1)))
+SPARSE_FATE = DieKind("dF.1", 6, -1, 1, PhysicalDie("dF.1", (-1, 0, 0, 0, 0, 1)))
+
+
+@lru_cache(maxsize=256)
+def numbered(sides: int) -> DieKind:
+    return DieKind(f"d{sides}", sides, 1, sides, PhysicalDie(f"d{sides}", range(1, sides + 1)))
+
+
+def candidate(units: Any, tens: Any) -> Any:
+    """What a units die and a tens die read together: 00 with 0 is 100. Takes arrays too."""
+    return (units + tens - 1) % 100 + 1
+
+
+class Point(NamedTuple):
+    """A test of one die's value, such as `>=8`."""
+
+    symbol: str
+    value: Number
+
+    def met_by(self, value: Number) -> bool:
+        return bool(COMPARISONS[self.symbol](value, self.value))
+
+    def count_in(self, low: int, high: int) -> int:
+        """How many of the whole numbers from `low` to `high` meet it."""
+        size = high - low + 1
+        below = max(0, min(size, -(-self.value // 1) - low))
+        at_or_below = max(0, min(size, self.value // 1 - low + 1))
+        equal = at_or_below - below
+        counts = {"<": below, "<=": at_or_below, ">": size - at_or_below, ">=": size - below, "==": equal}
+        return counts.get(self.symbol, size - equal)
+
+    def covers(self, kind: DieKind) -> bool:
+        return self.count_in(kind.bottom, kind.top) == kind.top - kind.bottom + 1
+
+
+class Explode(NamedTuple):
+    """A die at the point adds a die, which may too. `penalty` comes off each added die after its test."""
+
+    point: Point
+    cap: int | None
+    compounds: bool
+    penalty: int
+
+
+class Redraw(NamedTuple):
+    """Roll again while, or once if, the die is at the point. For `unique`, only repeated values count."""
+
+    point: Point | None
+    once: bool
+
+    def applies_to(self, value: int) -> bool:
+        return self.point is None or self.point.met_by(value)
+
+
+class Window(NamedTuple):
+    """Keep and drop together: the ranks that count."""
+
+    keep_highest: int | None = None
+    keep_lowest: int | None = None
+    drop_highest: int = 0
+    drop_lowest: int = 0
+
+    def ranks(self, count: int) -> tuple[int, int]:
+        """The slice that stays, of `count` values in rising order."""
+        first, stop = self.drop_lowest, count - self.drop_highest
+        if self.keep_highest is not None:
+            first = max(first, count - self.keep_highest)
+        if self.keep_lowest is not None:
+            stop = min(stop, self.keep_lowest)
+        return (first, stop) if first < stop else (0, 0)
+
+    def size(self, count: int) -> int:
+        first, stop = self.ranks(count)
+        return stop - first
+
+    def flags(self, values: Sequence[Number]) -> list[bool]:
+        """Which values stay. Among equals, those rolled first do."""
+        first, stop = self.ranks(len(values))
+        places: dict[Number, int] = {}
+        for value in sorted(values)[first:stop]:
+            places[value] = places.get(value, 0) + 1
+        flags = []
+        for value in values:
+            left = places.get(value, 0)
+            places[value] = left - 1
+            flags.append(left > 0)
+        return flags
+
+
+class Target(NamedTuple):
+    """Makes a term worth its successes minus its failures."""
+
+    success: Point
+    failure: Point | None = None
+
+    def tally(self, values: Sequence[Number]) -> tuple[int, int]:
+        """How many of the values are successes, and how many failures."""
+        symbol, point = self.success
+        meets = COMPARISONS[symbol]
+        successes = len([value for value in values if meets(value, point)])
+        return successes, 0 if self.failure is None else sum(map(self.failure.met_by, values))
+
+
+def worth(values: Sequence[Number], window: Window | None, target: Target | None) -> Number:
+    """What a term's dice, or a set's members, come to."""
+    if window is not None:
+        first, stop = window.ranks(len(values))
+        values = sorted(values)[first:stop]
+    if target is None:
+        return sum(values)
+    successes, failures = target.tally(values)
+    return successes - failures
+
+
+class Throw(NamedTuple):
+    """One dice term with all its numbers known. The fields after `count` are the stages, in order."""
+
+    kind: DieKind
+    count: int  # type: ignore[assignment]  # hides tuple.count, which nothing here calls
+    at_least: int | None = None
+    at_most: int | None = None
+    explode: Explode | None = None
+    reroll: Redraw | None = None
+    unique: Redraw | None = None
+    window: Window | None = None
+    target: Target | None = None
+    critical: Point | None = None
+    fumble: Point | None = None
+    sort: str | None = None
+
+    @property
+    def changes_dice(self) -> bool:
+        """Whether any stage makes a die more than one plain draw."""
+        return self.kind.edge is not None or self[2:7] != (None,) * 5
+
+    @property
+    def adds_dice(self) -> bool:
+        return self.explode is not None and not self.explode.compounds
+
+    def clamped(self, face: int) -> int:
+        """The `min` and `max` stage."""
+        if self.at_least is not None and face < self.at_least:
+            face = self.at_least
+        return face if self.at_most is None or face < self.at_most else self.at_most

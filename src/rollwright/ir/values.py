@@ -1,0 +1,101 @@
+"""Finding a reference's value in what the host hands in. Only mappings are entered, never attributes."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from itertools import islice
+from typing import Any, Final, Literal, TypeAlias
+
+from rollwright.diagnostics import RollwrightError, refusal
+
+Values: TypeAlias = Mapping[str, Any]
+
+_DEEPEST_LISTED = 6
+
+
+class _Missing(Enum):
+    MISSING = 0
+
+
+MISSING: Final = _Missing.MISSING
+Missing: TypeAlias = Literal[_Missing.MISSING]
+
+
+class Embeddable:
+    """A compiled formula, which may stand as another formula's value."""
+
+    __slots__ = ()
+
+
+def find(values: Values, name: str) -> Any:
+    """The value of `@name`, or `MISSING`. A flat key wins over a nested one."""
+    try:
+        return _find(values, name)
+    except RollwrightError:
+        raise
+    except Exception as error:
+        raise refusal("bad-value.mapping", name=name, reason=repr(error)) from error
+
+
+def _find(values: Values, name: str) -> Any:
+    value = _get(values, name)
+    if value is not MISSING:
+        value = value.get("value", MISSING) if isinstance(value, Mapping) else value
+    dot = len(name)
+    while value is MISSING and (dot := name.rfind(".", 0, dot)) > 0:
+        inner = _get(values, name[:dot])
+        if isinstance(inner, Mapping):
+            value = _find_below(inner, name[dot + 1 :])
+    return value
+
+
+def _find_below(values: Values, name: str) -> Any:
+    # A loop rather than recursion: a name may have two thousand parts.
+    while True:
+        value = _get(values, name)
+        if value is not MISSING:
+            return value.get("value", MISSING) if isinstance(value, Mapping) else value
+        dot = 0
+        while not isinstance(value, Mapping):
+            dot = name.find(".", dot + 1)
+            if dot < 0:
+                return MISSING
+            value = _get(values, name[:dot])
+        values, name = value, name[dot + 1 :]
+
+
+def _get(values: Mapping[Any, Any], key: str) -> Any:
+    value = values.get(key, MISSING)
+    if value is not MISSING:
+        return value
+    if key.isascii():
+        return values.get(int(key), MISSING) if key.isdigit() and len(key) < 12 else MISSING
+    for other in values:
+        if isinstance(other, str) and unicodedata.normalize("NFC", other) == key:
+            return values[other]
+    return MISSING
+
+
+def names_in(values: Values) -> list[str]:
+    """Some of the references that the values answer, to suggest from."""
+    try:
+        return list(islice(_names(values, "", _DEEPEST_LISTED), 2000))
+    except Exception:  # a host's broken mapping must not hide the error being explained
+        return []
+
+
+def _names(values: Values, prefix: str, depth: int) -> Iterator[str]:
+    for key, value in values.items():
+        yield f"{prefix}{key}"
+        if depth and isinstance(value, Mapping):
+            yield from _names(value, f"{prefix}{key}.", depth - 1)
+
+
+def require_mapping(values: object, name: str = "values") -> Values:
+    if values is None:
+        return {}
+    if not isinstance(values, Mapping):
+        raise refusal("bad-value.not-mapping", name=name)
+    return values
