@@ -1,0 +1,108 @@
+"""Text as people type it, folded for the grammar, with the way back to the typed positions."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from rollwright.diagnostics import Span
+
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_WITHOUT_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
+_LOOK_ALIKES = {
+    **dict.fromkeys(_INVISIBLE, ""),
+    **dict.fromkeys("−–—‐‑‒", "-"),
+    **{"×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!=", "\u2028": "\n", "\u2029": "\n", "\x85": "\n"},
+    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
+}
+_LOWER_CASE = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZÃ", "abcdefghijklmnopqrstuvwxyzã")
+
+_OPERAND = r"[-+\s]*+(?:\.?[0-9]|[(@{]|d\s*[0-9%(@]|df\b|[^\W\d]\w*\()"
+# Group names come first so that what they hold is left alone. `//` before an operand is left for the parser.
+_NAME_OR_COMMENT = re.compile(rf"\[[^\[\]]*\]|/\*.*?\*/|//(?!{_OPERAND})[^\r\n]*", re.DOTALL)
+_NESTING = re.compile(r"\[[^\[\]]*\]|@[\w.]+(?:-[^\W\d][\w.]*)*|[({})]|,|\b(?:else\s+if|if|then|else)\b")
+
+
+class Source:
+    """`cased` has look-alikes replaced, and `folded` is the same in lower case. Both are indexed alike."""
+
+    __slots__ = ("_positions", "cased", "folded", "typed")
+
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+        self._positions: list[int] | None = None
+        if typed.isascii():
+            self.cased, self.folded = typed, typed.lower()
+            return
+        pieces = [_LOOK_ALIKES.get(c, " " if c.isspace() and not c.isascii() else c) for c in typed]
+        self._positions = [at for at, piece in enumerate(pieces) for _ in piece] + [len(typed)]
+        self.cased = "".join(pieces)
+        self.folded = self.cased.translate(_LOWER_CASE)
+
+    def span(self, start: int, end: int) -> Span:
+        """Where a stretch of the folded text stands in the typed one."""
+        positions = self._positions
+        if positions is None:
+            return Span(start, end)
+        return Span(positions[start], positions[end - 1] + 1 if end > start else positions[start])
+
+    def name(self, start: int, end: int) -> str:
+        name = self.cased[start:end]
+        return name if self._positions is None else unicodedata.normalize("NFC", name)
+
+    def text(self, start: int, end: int) -> str:
+        return self.typed[slice(*self.span(start, end))]
+
+    def replaced(self, start: int, end: int, replacement: str) -> str:
+        return edited(self.typed, (self.span(start, end), replacement))
+
+
+def edited(text: str, *edits: tuple[Span, str]) -> str:
+    """The text with each span replaced. Spans must not overlap."""
+    for (start, end), replacement in sorted(edits, key=lambda edit: edit[0], reverse=True):
+        text = text[:start] + replacement + text[end:]
+    return text
+
+
+def wrapped(text: str, span: Span, before: str, after: str) -> str:
+    return edited(text, (span, before + text[span.start : span.end] + after))
+
+
+def group_name(text: str) -> str:
+    return unicodedata.normalize("NFC", text.translate(_WITHOUT_INVISIBLE)).strip()
+
+
+def comments(folded: str, start: int = 0) -> list[tuple[int, int]]:
+    if "//" not in folded and "/*" not in folded:
+        return []
+    return [found.span() for found in _NAME_OR_COMMENT.finditer(folded, start) if found[0][0] == "/"]
+
+
+def blank_comments(folded: str, start: int = 0) -> str:
+    for first, end in comments(folded, start):
+        folded = folded[:first] + " " * (end - first) + folded[end:]
+    return folded
+
+
+def too_deep_at(code: str, start: int, limit: int) -> int | None:
+    """Where brackets and `if`s first nest past the limit. Measured first, because the parser recurses."""
+    if code.count("(") + code.count("{") + code.count("if") <= limit:
+        return None
+    opened: list[str] = []  # "(" for a bracket; "if", which turns to "else" in its last branch
+    for found in _NESTING.finditer(code, start):
+        token = found[0]
+        if token[0] in "[@":
+            continue
+        if token in ("(", "{", "if"):
+            opened.append("if" if token == "if" else "(")
+            if len(opened) > limit:
+                return found.start()
+            continue
+        finished = ("if", "else") if token in (")", "}", ",") else ("else",)
+        while opened and opened[-1] in finished:
+            opened.pop()
+        if opened and token in (")", "}"):
+            opened.pop()
+        elif opened and token == "else" and opened[-1] == "if":
+            opened[-1] = "else"
+    return None

@@ -1,0 +1,195 @@
+"""The syntax tree: what was written, and where."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple, TypeAlias
+
+from rollwright.diagnostics import Span
+from rollwright.ir.numbers import Number as Exact
+
+
+class Level(IntEnum):
+    """Operator precedence, loosest first."""
+
+    OR = 0
+    AND = 1
+    COMPARISON = 2
+    SUM = 3
+    PRODUCT = 4
+    POWER = 5
+
+
+class Number(NamedTuple):
+    span: Span
+    value: Exact
+    digits: str
+
+
+class Reference(NamedTuple):
+    span: Span
+    name: str
+
+
+class Word(NamedTuple):
+    """A bare name: a mistake, except as an argument of a system's call."""
+
+    span: Span
+    name: str
+
+
+class Parenthesis(NamedTuple):
+    span: Span
+    inner: Expression
+
+
+class Call(NamedTuple):
+    """`keywords` holds, for each argument, the name that it was passed by, if any."""
+
+    span: Span
+    function: Word
+    arguments: tuple[Expression, ...]
+    keywords: tuple[Word | None, ...]
+
+
+class GroupName(NamedTuple):
+    span: Span
+    name: str
+
+
+class Modifier(NamedTuple):
+    """`variant` is the usual spelling (`kl` for `q`). `symbol` and `point` make its point, if it has one."""
+
+    span: Span
+    stage: str
+    variant: str
+    amount: Expression | None = None
+    symbol: str | None = None
+    point: Expression | None = None
+
+
+Attachment: TypeAlias = GroupName | Modifier
+
+
+class Dice(NamedTuple):
+    """`shape` is `%`, `F` or `F.1` where there are no `sides`. `shortcut` is the span of a bare `d` or `f`."""
+
+    span: Span
+    number: Expression | None
+    sides: Expression | None
+    shape: str
+    attachments: tuple[Attachment, ...]
+    shortcut: Span | None = None
+
+
+class DiceSet(NamedTuple):
+    span: Span
+    members: tuple[Expression, ...]
+    attachments: tuple[Attachment, ...]
+
+
+class Grouped(NamedTuple):
+    span: Span
+    operand: Expression
+    names: tuple[GroupName, ...]
+
+
+class Signed(NamedTuple):
+    """A run of signs. In a power's exponent it covers the rest of the tower."""
+
+    span: Span
+    negative: bool
+    operand: Expression
+
+
+class Not(NamedTuple):
+    """A run of `not`s, which negates if it is `odd`."""
+
+    span: Span
+    odd: bool
+    operand: Expression
+
+
+class Operator(NamedTuple):
+    span: Span
+    symbol: str
+    level: Level
+
+
+class Chain(NamedTuple):
+    """Operands joined by operators of one level."""
+
+    span: Span
+    level: Level
+    operands: tuple[Expression, ...]
+    operators: tuple[Operator, ...]
+
+
+class Conditional(NamedTuple):
+    """Condition, branch, condition, branch and so on, then the `else` branch."""
+
+    span: Span
+    operands: tuple[Expression, ...]
+
+
+Expression: TypeAlias = (
+    Number
+    | Reference
+    | Word
+    | Parenthesis
+    | Call
+    | Dice
+    | DiceSet
+    | Grouped
+    | Signed
+    | Not
+    | Chain
+    | Conditional
+)
+
+
+def modifiers_of(term: Dice | DiceSet) -> list[Modifier]:
+    return [attachment for attachment in term.attachments if isinstance(attachment, Modifier)]
+
+
+def children(node: Expression) -> list[Expression]:
+    match node:
+        case Chain() | Conditional():
+            return list(node.operands)
+        case Grouped() | Signed() | Not():
+            return [node.operand]
+        case Parenthesis():
+            return [node.inner]
+        case Call():
+            return list(node.arguments)
+        case Dice() | DiceSet():
+            own = (node.number, node.sides) if isinstance(node, Dice) else node.members
+            numbers = [part for modifier in modifiers_of(node) for part in (modifier.amount, modifier.point)]
+            return [child for child in (*own, *numbers) if child is not None]
+    return []
+
+
+def walk(root: Expression) -> Iterator[Expression]:
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting.extend(reversed(children(node)))
+
+
+def rolls(root: Expression) -> bool:
+    return any(isinstance(node, Dice) for node in walk(root))
+
+
+def pooled_terms(node: DiceSet) -> list[Dice]:
+    """The terms whose single dice a set ranks: those of a lone member that is a plain sum of dice."""
+    member = node.members[0]
+    is_sum = isinstance(member, Chain) and all(operator.symbol == "+" for operator in member.operators)
+    operands = children(member) if is_sum else [member]
+    terms = [
+        term
+        for term in operands
+        if isinstance(term, Dice) and all(modifier.stage != "target" for modifier in modifiers_of(term))
+    ]
+    return terms if len(node.members) == 1 and len(terms) == len(operands) else []
