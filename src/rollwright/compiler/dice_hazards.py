@@ -1,0 +1,104 @@
+"""Whether a term with computed numbers can fail, found by planning it at the edges of their bounds.
+
+Each way that a throw fails is monotone in each number, but for a few special values, which are tried too.
+"""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from itertools import product
+
+from rollwright.compiler.dice_bounds import TermBounds
+from rollwright.compiler.findings import Findings
+from rollwright.diagnostics import Diagnostic, Phrase, RollwrightError
+from rollwright.ir import nodes
+from rollwright.ir.bounds import INFINITY, Bounds
+from rollwright.ir.numbers import Number, simplest
+from rollwright.ir.throws import plan_throw
+
+_FAR = 1000  # stands in for a missing bound, and is too small to trip a limit on size
+_MOST_TRIALS = 400
+_CAN_ONLY_BE_FRACTIONAL = ("keep", "drop-highest", "drop-lowest", "tens", "min", "max")
+_CANNOT_FAIL = ("target", "failure", "critical", "fumble")
+
+
+def check_term(term: nodes.Dice, found: Findings) -> None:
+    """For a term whose throw is not known on save."""
+    samples = _samples(term)
+    if math.prod(map(len, samples)) > _MOST_TRIALS:
+        if term.bounds.declared:
+            found.may_fail_because(Phrase("reason.many-numbers"), term.span)
+        return
+    declared = [index for index, operand in enumerate(term.operands) if operand.bounds.declared]
+    # A failure is worth a warning only if it holds whatever the undeclared references are.
+    by_declared: dict[tuple[Number, ...], list[Diagnostic | None]] = {}
+    for numbers in product(*samples):
+        by_declared.setdefault(tuple(numbers[index] for index in declared), []).append(
+            _trial(term, numbers, found)
+        )
+    failures = [trials[0] for trials in by_declared.values() if trials[0] and all(trials)]
+    if not failures:
+        return
+    certain = len(failures) == len(by_declared) and len({failure.phrase.key for failure in failures}) == 1
+    if certain and not found.unreachable and not _has_computed_pool(term):
+        found.diagnostics.extend(RollwrightError(failures[:1]).at(term.span).diagnostics)
+    else:
+        found.may_fail_because(failures[0].phrase, term.span)
+
+
+def check_unique(term: nodes.Dice, found: Findings) -> None:
+    """Explosions may add more dice than `u` has faces for."""
+    stages = {modifier.stage: modifier.variant for modifier in term.modifiers}
+    if stages.get("unique") == "u" and "explode" in stages and term.bounds.declared:
+        known = TermBounds(term)
+        fewest_faces = 3 if term.shape.startswith("F") else known.faces.high if term.throw else 1
+        rolled = known.draws().high * (1 + known.added if "!!" not in stages["explode"] else 1)
+        if rolled > fewest_faces:
+            found.may_fail_because(Phrase.of("endless.unique", faces=fewest_faces), term.span)
+
+
+def _has_computed_pool(term: nodes.Dice) -> bool:
+    """A pool may hit the one size that works in between the samples."""
+    varying = any(operand.bounds.only is None for operand in term.operands)
+    return varying and any(modifier.stage == "pool" for modifier in term.modifiers)
+
+
+def _trial(term: nodes.Dice, numbers: tuple[Number, ...], found: Findings) -> Diagnostic | None:
+    try:
+        plan_throw(term.shape, term.level, term.modifiers, numbers, found.limits)
+    except RollwrightError as error:
+        # Draws are counted over the whole formula instead.
+        return None if error.first.phrase.key == "limit.draws" else error.first
+    return None
+
+
+def _samples(term: nodes.Dice) -> list[list[Number]]:
+    bounds = [operand.bounds for operand in term.operands]
+    samples = [_edges(b, special) for b, special in zip(bounds, [(1,), (1, 6, 100)], strict=False)]
+    samples += [[] for _ in bounds[2:]]
+    for modifier in term.modifiers:
+        if modifier.amount is not None:
+            edges = _edges(bounds[modifier.amount], (0,))
+            fractions = [edge for edge in edges if not isinstance(edge, int)]
+            samples[modifier.amount] = (
+                edges[:1] + fractions if modifier.stage in _CAN_ONLY_BE_FRACTIONAL else edges
+            )
+        if modifier.point is not None:
+            edges = _edges(bounds[modifier.point], (1,))
+            samples[modifier.point] = edges[:1] if modifier.stage in _CANNOT_FAIL else edges
+    return samples
+
+
+def _edges(bounds: Bounds, special: tuple[int, ...]) -> list[Number]:
+    if bounds.only is not None:
+        return [bounds.only]
+    low = Fraction(min(bounds.high, 0) - _FAR if bounds.low == -INFINITY else bounds.low)
+    high = Fraction(max(low, _FAR) if bounds.high == INFINITY else bounds.high)
+    # Nearest to zero first: the first failure is the one quoted, and `d0` says more than `d-1000`.
+    wholes = sorted({math.ceil(low), math.floor(high), 0, *special}, key=abs)
+    edges: list[Number] = [whole for whole in wholes if low <= whole <= high]
+    if not bounds.whole and bounds.declared:
+        inside = max(low, min(Fraction(3, 2), high))
+        edges.append(simplest(inside if inside.denominator > 1 else low + min(high - low, 1) / 2))
+    return edges or [simplest(low)]

@@ -1,0 +1,58 @@
+"""Collecting what lowering finds, and deciding what is worth saying."""
+
+from __future__ import annotations
+
+from rollwright.diagnostics import Diagnostic, Phrase, Span, report, warn
+from rollwright.ir import bounds as arithmetic
+from rollwright.ir.bounds import INFINITY, UNDECLARED, Bounds
+from rollwright.ir.limits import Limits
+from rollwright.ir.nodes import Failure
+
+
+class Findings:
+    def __init__(self, text: str, limits: Limits) -> None:
+        self.text = text
+        self.limits = limits
+        self.diagnostics: list[Diagnostic] = []
+        #: Inside a branch that no declared value leads to, bounds prove nothing.
+        self.unreachable = False
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self.diagnostics.append(diagnostic)
+
+    def fail(self, diagnostic: Diagnostic, rolls: bool = False) -> Failure:
+        """Report an error, and give the node that stands in for what could not be compiled."""
+        self.diagnostics.append(diagnostic)
+        return Failure(diagnostic.span, UNDECLARED, rolls, diagnostic)
+
+    def quote(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def hazard(self, key: str, span: Span, about: Bounds, certain: bool = False) -> None:
+        """Something that bounds cannot rule out, or prove."""
+        if about.declared and not self.unreachable:
+            name, text = key.partition(".")[2], self.quote(span)
+            self.add(report(key, span) if certain else warn(f"may-fail.{name}", span, text=text))
+
+    def may_fail_because(self, reason: Phrase, span: Span) -> None:
+        if not self.unreachable:
+            self.add(warn("may-fail.because", span, text=self.quote(span), reason=reason))
+
+    def sized(self, bounds: Bounds, span: Span, *sources: Bounds) -> Bounds:
+        """Bounds cut to the limits, with a word about any result that could pass them."""
+        low, high, magnitude = bounds.low, bounds.high, self.limits.magnitude
+        if bounds.whole and -magnitude <= low <= high <= magnitude:
+            return bounds
+        if bounds.declared and not self.unreachable:
+            if low > magnitude or high < -magnitude:
+                self.add(report("limit.number", span, limit=magnitude))
+            elif magnitude < high < INFINITY or -INFINITY < low < -magnitude:
+                self.hazard("limit.size", span, bounds)
+            elif bounds.denominator > self.limits.denominator and sources and all(map(_is_finite, sources)):
+                self.hazard("limit.precision", span, bounds)
+                bounds = bounds._replace(denominator=self.limits.denominator, divides=False)
+        return arithmetic.held(bounds, magnitude)
+
+
+def _is_finite(bounds: Bounds) -> bool:
+    return not any(isinstance(number, float) for number in bounds[:3])

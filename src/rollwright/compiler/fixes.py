@@ -1,0 +1,79 @@
+"""Trying each guessed fix, and keeping only those that parse and clear their diagnostic."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from rollwright.diagnostics import Diagnostic
+
+_CHARACTERS_TO_SPEND = 12_000  # in all, so that a text full of mistakes is still refused quickly
+_LEAST_COST = 40
+_MOST_FOLLOW_UPS = 8
+
+
+class FixTester:
+    """`diagnose` gives a text's diagnostics with their fixes untried."""
+
+    def __init__(self, diagnose: Callable[[str], list[Diagnostic]]) -> None:
+        self._diagnose = diagnose
+        self._left = _CHARACTERS_TO_SPEND
+        self._seen: dict[str, list[Diagnostic]] = {}
+
+    def verified(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+        return [evolve(d, fixes=self._working(d, diagnostics)) if d.fixes else d for d in diagnostics]
+
+    def _working(self, diagnostic: Diagnostic, before: list[Diagnostic]) -> tuple[str, ...]:
+        outcomes = dict(filter(None, (self._completed(fix, _MOST_FOLLOW_UPS) for fix in diagnostic.fixes)))
+        clearing = {text: after for text, after in outcomes.items() if _clears(diagnostic, before, after)}
+        # A fix that trades one error for another is offered only if there is no better one.
+        fewest = min(map(_errors, clearing.values()), default=0)
+        return tuple(text for text, after in clearing.items() if _errors(after) == fewest)
+
+    def _completed(self, text: str, follow_ups: int) -> tuple[str, list[Diagnostic]] | None:
+        """The text with its other syntax errors fixed too, as in `@a && @b && @c`, and what is then left."""
+        if text not in self._seen:
+            if self._left <= 0:
+                return None
+            self._left -= max(len(text), _LEAST_COST)
+            self._seen[text] = self._diagnose(text)
+        after = self._seen[text]
+        blocking = next((d for d in after if d.code == "syntax" or d.phrase.key in _HIDING), None)
+        if blocking is None:
+            return text, after
+        if follow_ups and blocking.phrase.key in _SURE and blocking.fixes:
+            return self._completed(blocking.fixes[0], follow_ups - 1)
+        return None
+
+
+# These stop the parser, so a syntax error could be hiding behind them.
+_HIDING = frozenset(
+    {"limit.characters", "limit.nesting", "ambiguous.not-beside-dice", "ambiguous.logic-word"}
+)
+# Mistakes whose first fix is sure enough to apply on the way to another.
+_SURE = frozenset(
+    f"syntax.{name}"
+    for name in (
+        *(
+            "foreign-operator",
+            "bare-word",
+            "shortcut",
+            "decimal-comma",
+            "x-times",
+            "unclosed",
+            "question-mark",
+        ),
+        *("if-as-operand", "reference", "count", "keyword-touches", "chained-comparison", "missing-else"),
+    )
+)
+
+
+def _errors(diagnostics: list[Diagnostic]) -> int:
+    return sum(d.severity == "error" for d in diagnostics)
+
+
+def _clears(diagnostic: Diagnostic, before: list[Diagnostic], after: list[Diagnostic]) -> bool:
+    alike = [d for d in after if d.code == diagnostic.code]
+    fewer = len(alike) < sum(d.code == diagnostic.code for d in before)
+    return fewer and all(d.start != diagnostic.start for d in alike)

@@ -1,0 +1,23 @@
+"""What an engine's formulas have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from rollwright.ir.limits import DEFAULT_LIMITS, Limits
+
+
+class HostFunction(NamedTuple):
+    fewest: int
+    most: int | None
+    apply: Callable[..., object]
+
+
+class Settings(NamedTuple):
+    profile: str = "full"
+    limits: Limits = DEFAULT_LIMITS
+    functions: Mapping[str, HostFunction] = {}
+    locale: str = "en"
+    #: A record's formulas were accepted once, under a schema that is gone, so bounds refuse nothing in them.
+    replaying: bool = False
