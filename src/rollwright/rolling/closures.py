@@ -1,0 +1,265 @@
+"""The evaluator: each IR node becomes a closure, once, and a roll just calls them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from rollwright.diagnostics import RollwrightError, Span
+from rollwright.ir import nodes, operators
+from rollwright.ir.dice import Throw, worth
+from rollwright.ir.limits import Limits
+from rollwright.ir.nodes import Node
+from rollwright.ir.numbers import Number, checked
+from rollwright.ir.schema import Schema
+from rollwright.ir.throws import plan_selection, plan_throw
+from rollwright.rolling.reading import reference_step
+from rollwright.rolling.run import Run
+from rollwright.rolling.stages import Stages
+from rollwright.rolling.tray import pooled_values
+
+Step: TypeAlias = Callable[[Run], Number]
+
+_MOST_PLANS = 64  # remembered for each term with computed numbers
+
+
+class Builder:
+    def __init__(self, schema: Schema | None, limits: Limits) -> None:
+        self.schema, self.limits = schema, limits
+
+    def build(self, node: Node) -> Step:
+        return _BUILDERS[type(node)](self, node)
+
+    def _held(self, span: Span) -> Callable[[Number], Number]:
+        limits = self.limits
+
+        def held(number: Number) -> Number:
+            try:
+                return checked(number, limits)
+            except RollwrightError as error:
+                raise error.at(span) from None
+
+        return held
+
+    def _constant(self, node: nodes.Constant) -> Step:
+        value = node.value
+        return lambda run: value
+
+    def _sum(self, node: nodes.Sum) -> Step:
+        offset: Number = 0
+        terms = []
+        for operand, sign in zip(node.operands, node.signs, strict=True):
+            if isinstance(operand, nodes.Constant):
+                offset += sign * operand.value
+            else:
+                terms.append((self.build(operand), sign))
+        high = self.limits.magnitude
+        low, held = -high, self._held(node.span)
+        first, first_sign = terms[0]
+
+        def one_term(run: Run) -> Number:
+            total = first(run) + offset
+            return total if type(total) is int and low <= total <= high else held(total)
+
+        def many_terms(run: Run) -> Number:
+            total = offset
+            for term, sign in terms:
+                total = total + term(run) if sign > 0 else total - term(run)
+            return total if type(total) is int and low <= total <= high else held(total)
+
+        return one_term if len(terms) == 1 and first_sign > 0 else many_terms
+
+    def _scaling(self, symbol: str, operand: Node, start: int) -> Callable[[Number, Number], Number]:
+        scale, held = operators.SCALINGS[symbol], self._held(Span(start, operand.span.end))
+        high = self.limits.magnitude
+
+        def scaled(left: Number, right: Number) -> Number:
+            try:
+                result = scale(left, right)
+            except RollwrightError as error:
+                raise error.at(operand.span) from None
+            return result if type(result) is int and -high <= result <= high else held(result)
+
+        return scaled
+
+    def _product(self, node: nodes.Product, length: int | None = None) -> Step:
+        """The product of the first `length` operands."""
+        first = self.build(node.operands[0])
+        pairs = zip(node.symbols, node.operands[1:length], strict=False)
+        rest = [(self._scaling(symbol, o, node.span.start), self.build(o)) for symbol, o in pairs]
+
+        def product(run: Run) -> Number:
+            result = first(run)
+            for scaled, operand in rest:
+                result = scaled(result, operand(run))
+            return result
+
+        return product if rest else first
+
+    def _rounded_quotient(self, node: nodes.Product, name: str) -> Step:
+        """`floor(a / b)` as integer division, which is five times faster than through a fraction."""
+        dividend, last = self._product(node, -1), node.operands[-1]
+        divisor, divided = self.build(last), self._scaling("/", last, node.span.start)
+        rounded, down = operators.builtin(name, self.limits), name == "floor"
+
+        def quotient(run: Run) -> Number:
+            left, right = dividend(run), divisor(run)
+            if type(left) is int and type(right) is int and right:
+                return left // right if down else -(-left // right)
+            return rounded(divided(left, right))
+
+        return quotient
+
+    def _call(self, node: nodes.Call) -> Step:
+        argument = node.operands[0] if node.operands else None
+        if (
+            node.name in ("floor", "ceil")
+            and isinstance(argument, nodes.Product)
+            and argument.symbols[-1] == "/"
+        ):
+            return self._rounded_quotient(argument, node.name)
+        return self._applied(node)
+
+    def _applied(self, node: nodes.Applied) -> Step:
+        operation, span = node.operation(self.limits), node.span
+        operands = [self.build(operand) for operand in node.operands]
+
+        def applied(run: Run) -> Number:
+            arguments = []
+            for operand in operands:
+                arguments.append(operand(run))
+            try:
+                return operation(*arguments)
+            except RollwrightError as error:
+                error.at(span)
+                raise
+
+        return applied
+
+    def _comparison(self, node: nodes.Comparison) -> Step:
+        compare = operators.COMPARISONS[node.symbol]
+        left, other = self.build(node.operands[0]), node.operands[1]
+        if isinstance(other, nodes.Constant):
+            value = other.value
+            return lambda run: 1 if compare(left(run), value) else 0
+        right = self.build(other)
+        return lambda run: 1 if compare(left(run), right(run)) else 0
+
+    def _logic(self, node: nodes.Logic) -> Step:
+        operands = [self.build(operand) for operand in node.operands]
+        stops_on_false = node.word == "and"
+
+        def logic(run: Run) -> Number:
+            for operand in operands:
+                if (not operand(run)) is stops_on_false:
+                    return 0 if stops_on_false else 1
+            return 1 if stops_on_false else 0
+
+        return logic
+
+    def _choice(self, node: nodes.Choice) -> Step:
+        ladder = [(self.build(condition), self.build(branch)) for condition, branch in node.ladder]
+        otherwise = self.build(node.operands[-1])
+
+        def choice(run: Run) -> Number:
+            for condition, branch in ladder:
+                if condition(run):
+                    return branch(run)
+            return otherwise(run)
+
+        return choice
+
+    def _lookup(self, node: nodes.Lookup) -> Step:
+        steps = [self.build(operand) for operand in node.operands]
+        tests, values = steps[::2], steps[1::2]
+        return lambda run: values[operators.level_reached(*[test(run) for test in tests])](run)
+
+    def _named(self, node: nodes.Named) -> Step:
+        operand, term_only = self.build(node.operands[0]), node.term_only
+
+        def named(run: Run) -> Number:
+            log = run.log
+            first = len(log)
+            total = operand(run)
+            log.append((node, len(log) - 1 if term_only else first, total, None))
+            return total
+
+        return named
+
+    def _dice(self, node: nodes.Dice) -> Step:
+        if node.throw is not None:
+            return self._throw(node, node.throw)
+        operands = [self.build(operand) for operand in node.operands]
+        plans: dict[tuple[Number, ...], Step] = {}
+
+        def dice(run: Run) -> Number:
+            numbers = tuple([operand(run) for operand in operands])
+            step = plans.get(numbers)
+            if step is None:
+                try:
+                    throw = plan_throw(node.shape, node.level, node.modifiers, numbers, self.limits)
+                except RollwrightError as error:
+                    raise error.at(node.span) from None
+                if len(plans) >= _MOST_PLANS:
+                    plans.clear()
+                step = plans[numbers] = self._throw(node, throw)
+            return step(run)
+
+        return dice
+
+    def _throw(self, node: nodes.Dice, throw: Throw) -> Step:
+        kind, count, window, target = throw.kind, throw.count, throw.window, throw.target
+        changes_dice, plain_sum = throw.changes_dice, window is None and target is None
+        magnitude, held = self.limits.magnitude, self._held(node.span)
+
+        def thrown(run: Run) -> Number:
+            try:
+                values = faces = run.first(node, kind, count)
+                stages = None
+                if changes_dice:
+                    stages = Stages(run, throw, faces)
+                    values = stages.values
+            except RollwrightError as error:
+                error.at(node.span)
+                raise
+            run.log.append((node, throw, faces, stages))
+            total = sum(values) if plain_sum else worth(values, window, target)
+            return total if abs(total) <= magnitude else held(total)
+
+        return thrown
+
+    def _set(self, node: nodes.DiceSet) -> Step:
+        steps = [self.build(operand) for operand in node.operands]
+        members, arguments, held = steps[: node.size], steps[node.size :], self._held(node.span)
+
+        def dice_set(run: Run) -> Number:
+            log = run.log
+            first = len(log)
+            results = [(member(run), len(log)) for member in members]
+            totals = [total for total, _ in results]
+            try:
+                selection = plan_selection(node.modifiers, totals + [argument(run) for argument in arguments])
+            except RollwrightError as error:
+                raise error.at(node.span) from None
+            values = pooled_values(node, log, first) if node.pooled else totals
+            log.append((node, first, results, selection))
+            return held(worth(values, *selection))
+
+        return dice_set
+
+
+_BUILDERS: dict[type, Callable[[Builder, Any], Step]] = {
+    nodes.Constant: Builder._constant,
+    nodes.Reference: lambda builder, node: reference_step(node, builder.schema, builder.limits),
+    nodes.Sum: Builder._sum,
+    nodes.Product: Builder._product,
+    nodes.Power: Builder._applied,
+    nodes.Call: Builder._call,
+    nodes.Comparison: Builder._comparison,
+    nodes.Logic: Builder._logic,
+    nodes.Choice: Builder._choice,
+    nodes.Lookup: Builder._lookup,
+    nodes.Named: Builder._named,
+    nodes.Dice: Builder._dice,
+    nodes.DiceSet: Builder._set,
+}

@@ -1,0 +1,86 @@
+"""A roll as text or Markdown: the formula with every face written in, and dropped dice struck out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rollwright.diagnostics import Span, printable
+from rollwright.ir import nodes
+from rollwright.ir.numbers import to_text
+from rollwright.ir.values import Embeddable
+from rollwright.rolling.dice import Die, ShownTerm
+from rollwright.syntax.source import Source, comments, edited
+
+_MARKUP = re.compile(r"[\\`*_~\[\]<>|&#$]|(?<=:)/|(?<=www)\.|(?<=\w)@|(?<=@)(?=everyone|here)", re.IGNORECASE)
+
+
+def escape_markdown(text: str) -> str:
+    """Users' text, with nothing left that Markdown, HTML or a chat's mentions would act on."""
+    entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "": "\u200b"}
+    return _MARKUP.sub(lambda found: entities.get(found[0], "\\" + found[0]), printable(text))
+
+
+class Style(NamedTuple):
+    escape: Callable[[str], str]
+    strike: str
+    bold: str
+
+    def struck(self, text: object) -> str:
+        return f"{self.strike}{text}{self.strike}"
+
+    def line(self, label: str | None, body: str) -> str:
+        text = f"{self.escape(label)}: {body}" if label else body
+        # A line that starts like a list item would be drawn as one.
+        return re.sub(r"^([0-9]*)(?=[-+.)] )", r"\1\\", text) if self.bold else text
+
+
+PLAIN = Style(printable, "~", "")
+MARKDOWN = Style(escape_markdown, "~~", "**")
+
+
+def annotated(program: Any, terms: Sequence[ShownTerm], read: Mapping[str, Any], style: Style) -> str:
+    """The formula's text, with each term's dice and each reference's value after it."""
+    source, (start, end) = program.source, program.tree.span
+    notes: dict[int, list[str]] = {}
+    for term in terms:
+        dice = ", ".join(_die(die, style) for die in term.dice)
+        notes.setdefault(term.span.end, []).append(f"{style.escape(term.text)}: {dice}" if term.via else dice)
+    for node in program.root.walk():
+        if isinstance(node, nodes.Reference) and read.get(node.name) is not None:
+            value = read[node.name]
+            if node.span.end not in notes and not isinstance(value, Embeddable):
+                notes[node.span.end] = [to_text(value)]
+    folded = Source(source)
+    remarks = [folded.span(*span) for span in comments(folded.folded)]
+    source = edited(source, *[(span, " " * (span.end - span.start)) for span in map(Span._make, remarks)])
+    pieces = []
+    for at in [*sorted(notes), end]:
+        pieces.append(style.escape(re.sub(r"\s+", " ", source[start:at])))
+        pieces.append(f" ({'; '.join(notes.pop(at))})" if at in notes else "")
+        start = at
+    return "".join(pieces)
+
+
+def _die(die: Die, style: Style) -> str:
+    gone = [str(face) for face in die.replaced]
+    text = ""
+    for event, face in die.history:
+        if event in ("rerolled", "unique"):
+            gone.append(text)
+        joint = {"compounded": f"{text}!+", "clamped": f"{text}→"}.get(event, "")
+        text = f"{joint}{face}"
+    if len(die.candidates) > 1:
+        chosen = die.candidates.index(die.face)
+        gone += [str(candidate) for place, candidate in enumerate(die.candidates) if place != chosen]
+    if die.units is not None:
+        text += f" = {die.face % 100 - die.units:02}+{die.units}"
+    if die.value != die.face and die.history[-1].event != "clamped":
+        text += f"→{die.value}"
+    text += "!" * (die.exploded and "!" not in text) + "✓" * die.success + "✗" * die.failure
+    if not die.kept:
+        text = style.struck(text)
+    elif die.critical or die.fumble:
+        text += "★" * die.critical + "☠" * die.fumble
+    return " ".join([*map(style.struck, gone), text])

@@ -1,0 +1,179 @@
+"""Reading a log: which dice were kept, which groups they are in, and the facts that follow."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import compress
+
+from rollwright.ir import nodes
+from rollwright.ir.dice import Target, Throw, Window
+from rollwright.ir.facts import NATURAL_SIDES, TALLIED, Fact
+from rollwright.ir.numbers import Number
+from rollwright.rolling.run import Log, physical_faces
+from rollwright.rolling.stages import Stages
+
+
+class Term:
+    """A rolled term, as the sets around it have left it. `place` is its index in the log."""
+
+    __slots__ = ("faces", "first", "kept", "node", "place", "stages", "target", "throw", "values")
+
+    def __init__(
+        self, place: int, node: nodes.Dice, throw: Throw, first: list[int], stages: Stages | None
+    ) -> None:
+        self.place, self.node, self.throw, self.first, self.stages = place, node, throw, first, stages
+        self.faces, self.values = (first, first) if stages is None else (stages.faces, stages.values)
+        #: None when every die is kept.
+        self.kept = None if throw.window is None else throw.window.flags(self.values)
+        self.target = throw.target
+
+    def only_kept(self, column: list[int]) -> list[int]:
+        return column if self.kept is None else list(compress(column, self.kept))
+
+    def is_kept(self, index: int) -> bool:
+        return self.kept is None or self.kept[index]
+
+
+class Tray:
+    __slots__ = ("_named", "log", "tallies", "terms", "total")
+
+    def __init__(self, log: Log, total: Number) -> None:
+        self.log, self.total = log, total
+        self.terms: list[Term] = []
+        #: The successes and failures of sets that count their members, by the set's place in the log.
+        self.tallies: dict[int, tuple[int, int]] = {}
+        self._named: dict[str, list[range]] = {}
+        for place, entry in enumerate(log):
+            kind = type(entry[0])
+            if kind is nodes.Dice:
+                self.terms.append(Term(place, *entry))
+            elif kind is nodes.Named:
+                for name in entry[0].names:
+                    self._named.setdefault(name, []).append(range(entry[1], place))
+            elif kind is nodes.DiceSet and entry[3] != (None, None):
+                self._select(place, entry[0], entry[1], entry[2], *entry[3])
+
+    def _select(
+        self,
+        place: int,
+        node: nodes.DiceSet,
+        first: int,
+        members: list[tuple[Number, int]],
+        window: Window | None,
+        target: Target | None,
+    ) -> None:
+        terms = self._terms_from(first)
+        if node.pooled:
+            pooled = _pooled(node, terms)
+            values = [value for term in pooled for value in term.only_kept(term.values)]
+            flags = iter(window.flags(values) if window else [True] * len(values))
+            for term in pooled:
+                term.kept = [term.is_kept(index) and next(flags) for index in range(len(term.values))]
+                term.target = target
+            return
+        totals = [total for total, _ in members]
+        kept = window.flags(totals) if window else [True] * len(totals)
+        by_place = {term.place: term for term in terms}
+        for stays, (_, end) in zip(kept, members, strict=True):
+            for inside in range(first, end):
+                # A dropped member takes its dice along, and a set's target replaces those inside it.
+                if target or not stays:
+                    self.tallies.pop(inside, None)
+                if member := by_place.get(inside):
+                    member.kept = member.kept if stays else [False] * len(member.values)
+                    member.target = None if target else member.target
+            first = end
+        if target:
+            self.tallies[place] = target.tally(list(compress(totals, kept)))
+
+    def _terms_from(self, first: int) -> list[Term]:
+        start = len(self.terms)
+        while start and self.terms[start - 1].place >= first:
+            start -= 1
+        return self.terms[start:]
+
+    def group_names(self) -> Sequence[str]:
+        return list(self._named)
+
+    def places_in(self, group: str) -> range | set[int]:
+        stretches = self._named.get(group, [range(0)])
+        return stretches[0] if len(stretches) == 1 else {place for stretch in stretches for place in stretch}
+
+    def fact(self, fact: Fact) -> Number:
+        group, name = fact.group, fact.name
+        if name == "total":
+            return self.total if group is None else group_total(self.log, group)
+        if name == "natural":
+            return self.natural() or 0
+        terms, places = self.terms, None
+        if group is not None:
+            places = self.places_in(group)
+            terms = [term for term in terms if term.place in places]
+        if name in ("highest", "lowest"):
+            values = [value for term in terms for value in term.only_kept(term.values)]
+            return int((max if name == "highest" else min)(values)) if values else 0
+        count = 0
+        for term in terms:
+            count += fact.count_in(
+                term.throw.kind, term.target, term.only_kept(term.faces), term.only_kept(term.values)
+            )
+        if self.tallies and name in TALLIED:
+            inside = [tally for place, tally in self.tallies.items() if places is None or place in places]
+            count += sum(tally[name == "failures"] for tally in inside)
+        return count if fact.cap is None or count < fact.cap else fact.cap
+
+    def natural(self) -> int | None:
+        twenties = [term for term in self.terms if term.throw.kind.sides == NATURAL_SIDES and term.faces]
+        faces = twenties[0].only_kept(twenties[0].faces) if len(twenties) == 1 else []
+        return faces[0] if len(faces) == 1 else None
+
+    def critical(self) -> bool:
+        return self._marked("critical", NATURAL_SIDES)
+
+    def fumble(self) -> bool:
+        return self._marked("fumble", 1)
+
+    def _marked(self, mark: str, natural: int) -> bool:
+        points = [
+            (term, term.throw.critical if mark == "critical" else term.throw.fumble) for term in self.terms
+        ]
+        if all(point is None for _, point in points):
+            return self.natural() == natural
+        return any(
+            point.met_by(value) for term, point in points if point for value in term.only_kept(term.values)
+        )
+
+
+def group_total(log: Log, group: str) -> Number:
+    """What the things with this name are worth. One inside another of the same name counts once."""
+    total: Number = 0
+    place = len(log) - 1
+    while place >= 0:
+        node, first, worth, _ = log[place]
+        if type(node) is nodes.Named and group in node.names:
+            total += worth
+            place = first
+        place -= 1
+    return total.numerator if total.denominator == 1 else total
+
+
+def _pooled(node: nodes.DiceSet, terms: list[Term]) -> list[Term]:
+    """The set's own terms, without those that only gave them a count or sides."""
+    own = {id(term) for term in node.pooled_terms}
+    return [term for term in terms if id(term.node) in own]
+
+
+def pooled_values(node: nodes.DiceSet, log: Log, first: int) -> list[int]:
+    terms = [Term(0, *entry) for entry in log[first:] if type(entry[0]) is nodes.Dice]
+    return [value for term in _pooled(node, terms) for value in term.only_kept(term.values)]
+
+
+def faces_drawn(log: Log) -> tuple[int, ...]:
+    """Every face, as shown on the dice, in the order drawn."""
+    faces: list[int] = []
+    for node, _, first, stages in log:
+        if type(node) is nodes.Dice:
+            faces += physical_faces(first)
+            if stages:
+                faces += physical_faces([face for _, _, face in stages.later])
+    return tuple(faces)
