@@ -1,0 +1,184 @@
+"""A check's odds and simulation: find how often each set of facts comes up, and judge each once."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from rollwright.checks.judging import Verdict
+from rollwright.diagnostics import refusal
+from rollwright.ir.numbers import Number
+from rollwright.ir.values import Values, require_mapping
+from rollwright.rolling.run import Run
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from rollwright.checks.check import Check
+
+Progress: TypeAlias = Callable[[int], object] | None
+
+_JUDGING_WORK = 12  # what a verdict costs before its formulas, in the units of `Limits.odds_work`
+
+
+class Chances(Mapping[str, Fraction]):
+    """Lists only what can happen. A name that the check knows and cannot give reads as 0."""
+
+    __slots__ = ("_chances", "_known")
+
+    def __init__(self, weights: Mapping[str, int], out_of: int, known: Iterable[str]) -> None:
+        self._known = tuple(dict.fromkeys([*known, *weights]))
+        self._chances = {name: Fraction(weights[name], out_of) for name in self._known if weights.get(name)}
+
+    def __getitem__(self, name: str) -> Fraction:
+        return self._chances.get(name, Fraction(0)) if name in self._known else self._chances[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._chances
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._chances)
+
+    def __len__(self) -> int:
+        return len(self._chances)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {', '.join(f'{name} {float(share):.2%}' for name, share in self.items())}>"
+
+
+class _Shares(Chances):
+    __slots__ = ("_out_of", "_success", "_tags")
+
+    def __init__(self, check: Check, verdicts: Iterable[tuple[Verdict, int]], out_of: int) -> None:
+        outcomes: Counter[str] = Counter()
+        tags: Counter[str] = Counter()
+        successes = 0
+        for verdict, weight in verdicts:
+            outcomes[verdict.outcome] += weight
+            successes += weight if verdict.success else 0
+            for tag in verdict.tags:
+                tags[tag] += weight
+        super().__init__(outcomes, out_of, check.outcomes)
+        self._success, self._tags = Fraction(successes, out_of), Chances(tags, out_of, check._definition.tags)
+        self._out_of = out_of
+
+    @property
+    def success(self) -> Fraction:
+        return self._success
+
+    @property
+    def tags(self) -> Mapping[str, Fraction]:
+        return self._tags
+
+
+class CheckOdds(_Shares):
+    """The exact chance of each outcome, worst first."""
+
+    __slots__ = ()
+
+    @property
+    def truncated(self) -> Fraction:
+        """The chance that was cut off from explosions with no cap; 0 for exact odds."""
+        return 1 - sum(self.values(), Fraction(0))
+
+    def to_dict(self) -> dict[str, Any]:
+        from rollwright.odds import fraction_text
+
+        return {
+            "chances": {name: fraction_text(chance) for name, chance in self.items()},
+            "success": fraction_text(self.success),
+            "tags": {name: fraction_text(chance) for name, chance in self.tags.items()},
+            "truncated": fraction_text(self.truncated),
+            "approximate": {
+                "chances": {name: float(chance) for name, chance in self.items()},
+                "success": float(self.success),
+                "tags": {name: float(chance) for name, chance in self.tags.items()},
+            },
+        }
+
+
+class CheckEstimate(_Shares):
+    """The share of simulated rolls with each outcome. It is not exact."""
+
+    __slots__ = ()
+
+    @property
+    def rolls(self) -> int:
+        return self._out_of
+
+
+def _judging(check: Check, values: Values) -> Callable[[Iterable[Number]], Verdict]:
+    judge = check._quick_judge
+    if check._definition.reading.declared.symbols is not None:
+        for name in judge.references:
+            if name.startswith("symbol.") or name in ("result.measure", "result.margin"):
+                raise refusal("bad-value.odds-of-choice", name=name)
+    run = Run()
+    scope = judge.begin(run, values)
+
+    def verdict(facts: Iterable[Number]) -> Verdict:
+        scope.update(zip(judge.facts, facts, strict=True))
+        run.read, run.log, run.nodes = {}, [], 0
+        return judge.verdict(run)
+
+    return verdict
+
+
+def exact_odds(check: Check, values: Values | None, tolerance: Fraction | float) -> CheckOdds:
+    from rollwright.odds import fact_odds
+
+    judge, known = check._quick_judge, require_mapping(values)
+    verdict = _judging(check, known)
+    sizes = [node for clause in judge.clauses for node in clause.formula._bound(known).walk()]
+    work = _JUDGING_WORK + max(len(sizes), sum(clause.formula._program.size for clause in judge.clauses))
+    weights, out_of = fact_odds(
+        check.formula._bound(known), list(judge.facts.values()), check._settings.limits, tolerance, work
+    )
+    return CheckOdds(check, ((verdict(facts), weight) for facts, weight in weights.items()), out_of)
+
+
+def _simulated(
+    check: Check, values: Values | None, n: int, stream: bytes, progress: Progress
+) -> Iterator[tuple[list[Verdict], NDArray[Any]]]:
+    """Chunk by chunk, the distinct verdicts and which of them each roll had."""
+    from rollwright.simulation import simulate_facts
+
+    known = require_mapping(values)
+    verdict, facts = _judging(check, known), list(check._quick_judge.facts.values())
+    for rows, which in simulate_facts(
+        check.formula._bound(known), facts, check._settings.limits, n, stream, progress
+    ):
+        yield [verdict(row) for row in rows], which
+
+
+def simulated_outcomes(
+    check: Check, values: Values | None, n: int, stream: bytes, progress: Progress
+) -> NDArray[Any]:
+    import numpy
+
+    from rollwright.simulation import require_count
+
+    outcomes, done = numpy.empty(require_count(n, check._settings.limits), dtype=object), 0
+    for verdicts, which in _simulated(check, values, n, stream, progress):
+        outcomes[done : done + len(which)] = numpy.array(
+            [verdict.outcome for verdict in verdicts], dtype=object
+        )[which]
+        done += len(which)
+    return outcomes
+
+
+def estimate(check: Check, values: Values | None, n: int, stream: bytes, progress: Progress) -> CheckEstimate:
+    import numpy
+
+    from rollwright.simulation import require_count
+
+    out_of = require_count(n, check._settings.limits, least=1)
+    chunks = _simulated(check, values, n, stream, progress)
+    counted = (
+        pair
+        for verdicts, which in chunks
+        for pair in zip(verdicts, numpy.bincount(which).tolist(), strict=True)
+    )
+    return CheckEstimate(check, counted, out_of)

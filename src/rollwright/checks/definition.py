@@ -1,0 +1,152 @@
+"""From a check's data to its compiled parts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from rollwright.checks.options import read_reading
+from rollwright.checks.parts import TIE, UNIVERSAL_OUTCOMES, Card, Clause, Compare, Reading, RerollRule
+from rollwright.checks.scope import FactScope, verdict_names
+from rollwright.diagnostics import Phrase, Span, report, warn
+from rollwright.documents.entries import Entry, Shown
+from rollwright.formula import Formula
+from rollwright.ir.bounds import UNDECLARED
+from rollwright.ir.schema import Schema
+from rollwright.readers.registry import Readers
+
+CHECK_KEYS = ("name", "description", "roll", "read", "compare", "cards", "reroll", "labels")
+_CARD_KEYS = ("name", "when", "outcome", "success", "shift", "tags", "effects")
+
+
+class Definition(NamedTuple):
+    """`data` is the check as written, which a record carries. `outcomes` holds all that it may have."""
+
+    data: Mapping[str, Any]
+    roll: Clause
+    reading: Reading
+    compare: Compare | None
+    cards: tuple[Card, ...]
+    reroll: RerollRule | None
+    outcomes: Mapping[str, bool | None]
+    tags: tuple[str, ...]
+    labels: Mapping[str, Shown]
+
+
+def read_definition(
+    entry: Entry, schema: Schema | None, readers: Readers, keys: tuple[str, ...] = CHECK_KEYS
+) -> Definition | None:
+    """None, or a definition that is only good if no error was noted."""
+    entry.table(keys, required=("roll", "read"))
+    for key in ("name", "description"):
+        entry[key].shown("")
+    clause = Clause.of(entry["roll"], schema, dice=True)
+    roll = clause and clause.formula
+    facts = FactScope(schema, roll, {})
+    reading = read_reading(entry["read"], roll, facts, readers)
+    compare = _compare(entry["compare"], roll, facts)
+    listed = entry["cards"].listed()
+    if len(listed) > (most := entry.faults.settings.limits.cards):
+        entry.faults.add([report("limit.cards", limit=most)], entry["cards"].path)
+        return None
+    outcomes = _outcomes(listed, reading)
+    tags = [*(reading.declared.tags if reading else ()), *entry["compare"]["words"].texts(), TIE]
+    tags += [tag for card in listed for tag in card["tags"].texts()]
+    symbols = [symbol for face in (reading and reading.declared.symbols) or () for symbol in face]
+    names = verdict_names(outcomes, tags, symbols)
+    if reading is None:  # its own fault has been reported, and what it would declare is unknown
+        names |= dict.fromkeys(("outcome.*", "tag.*", "symbol.*"), UNDECLARED)
+    scope = FactScope(schema, roll, names)
+    cards = tuple(_card(card, number, scope, outcomes) for number, card in enumerate(listed, 1))
+    reroll = _reroll(entry["reroll"], roll, schema)
+    labels = read_labels(entry["labels"])
+    if clause is None or reading is None:
+        return None
+    data = {key: value for key, value in entry.value.items() if key in CHECK_KEYS}
+    return Definition(
+        data, clause, reading, compare, cards, reroll, outcomes, tuple(dict.fromkeys(tags)), labels
+    )
+
+
+def read_labels(entry: Entry) -> dict[str, Shown]:
+    return {name: label.shown(name) for name, label in entry.items()}
+
+
+def _groups(entry: Entry, roll: Formula | None) -> list[str]:
+    names = [
+        item.text(None) if roll is None else item.one_of(roll.groups, "group") for item in entry.listed()
+    ]
+    return [name for name in names if name is not None]
+
+
+def _compare(entry: Entry, roll: Formula | None, scope: Schema) -> Compare | None:
+    entry.table(("groups", "words", "critical_from", "fumble_to"), required=["groups"])
+    groups, words = _groups(entry["groups"], roll), entry["words"].texts()
+    for pair in (entry["groups"], entry["words"]):
+        if isinstance(pair.value, list) and (len(pair.value) != 2 or pair.value[0] == pair.value[1]):
+            pair.fault("shape.pair")
+    thresholds = Clause.of(entry["critical_from"], scope), Clause.of(entry["fumble_to"], scope)
+    if len(groups) != 2:
+        return None
+    return Compare((f"group.{groups[0]}", f"group.{groups[1]}"), tuple(words), *thresholds)
+
+
+def _outcomes(cards: list[Entry], reading: Reading | None) -> dict[str, bool | None]:
+    """The reader's outcomes in their order, with the others beside them by whether they succeed."""
+    degrees = dict(reading.declared.outcomes) if reading else {}
+    others = dict(UNIVERSAL_OUTCOMES)
+    for card in cards:
+        if card["success"] and (outcome := card["outcome"].text(None)) is not None:
+            others.setdefault(outcome, card["success"].flag(None))
+    failing = {name: holds for name, holds in others.items() if holds is False and name not in degrees}
+    outcomes = {
+        **failing,
+        **degrees,
+        **{name: holds for name, holds in others.items() if name not in degrees},
+    }
+    for card in cards:
+        outcome = card["outcome"].text(None)
+        if reading and outcome is not None and outcome not in outcomes:
+            card["outcome"].unknown("card.outcome", outcome, outcomes)
+            outcomes[outcome] = None
+    return outcomes
+
+
+def _card(entry: Entry, number: int, scope: Schema, outcomes: Mapping[str, bool | None]) -> Card:
+    entry.table(_CARD_KEYS)
+    outcome = entry["outcome"].text(None)
+    if entry["success"] and not entry["outcome"]:
+        entry["success"].fault("card.success")
+    success = entry["success"].flag(outcomes.get(outcome or ""))
+    when, shift = Clause.of(entry["when"], scope), Clause.of(entry["shift"], scope)
+    require_whole(entry["shift"], shift)
+    effects = [(name, Clause.of(effect, scope, dice=True)) for name, effect in entry["effects"].items()]
+    valid = tuple((name, clause) for name, clause in effects if clause)
+    return Card(
+        entry["name"].shown(f"#{number}"), when, outcome, success, shift, tuple(entry["tags"].texts()), valid
+    )
+
+
+def require_whole(entry: Entry, clause: Clause | None) -> None:
+    """Report a number that must be whole and is not, or may not be."""
+    bounds = clause and clause.formula.ir.bounds
+    if clause and bounds and not bounds.whole and bounds.declared:
+        if bounds.only is not None:
+            entry.fault("shape.type", wanted=Phrase("kind.whole"))
+        else:
+            text = clause.formula.text
+            entry.faults.add(
+                [evolve(warn("may-fail.fraction", Span(0, len(text)), text=text), text=text)], entry.path
+            )
+
+
+def _reroll(entry: Entry, roll: Formula | None, schema: Schema | None) -> RerollRule | None:
+    entry.table(("most", "except", "times"))
+    rule = RerollRule(
+        Clause.of(entry["most"], schema),
+        tuple(_groups(entry["except"], roll)),
+        Clause.of(entry["times"], schema),
+    )
+    return rule if entry else None

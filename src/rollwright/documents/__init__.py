@@ -1,0 +1,1 @@
+"""Strict reading of nested data: checks, systems and characters."""

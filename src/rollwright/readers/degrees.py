@@ -1,0 +1,27 @@
+"""Four degrees by the margin, moved by a natural."""
+
+from rollwright.diagnostics import Phrase, refusal
+from rollwright.ir.numbers import Number
+from rollwright.readers.base import Declared, Facts, Option, Options, Reader
+
+_DEGREES = ("critical-failure", "failure", "success", "critical-success")
+
+
+class Degrees(Reader):
+    name = "degrees"
+    options = {"target": Option(), "steps": Option(default=10), "naturals": Option("list", [20, 1], Option())}
+    facts = ("roll.total", "roll.natural")
+    outcomes = dict(zip(_DEGREES, (False, False, True, True), strict=True))
+
+    def declare(self, options: Options) -> Declared:
+        if len(options["naturals"]) > 2:
+            raise refusal("bad-system.because", reason=Phrase("reader.naturals")).amend(path="naturals")
+        return super().declare(options)
+
+    def outcome(self, measure: Number, facts: Facts, options: Options) -> str:
+        margin, steps = measure - options["target"], options["steps"]
+        degree = (3 if margin >= steps else 2) if margin >= 0 else 0 if margin <= -steps else 1
+        natural, naturals = facts["roll.natural"], options["naturals"]
+        if natural and natural in naturals:
+            degree = min(degree + 1, 3) if natural == naturals[0] else max(degree - 1, 0)
+        return _DEGREES[degree]
