@@ -1,0 +1,1 @@
+"""Rules systems: a game as data, its characters' sheets, and its checks."""

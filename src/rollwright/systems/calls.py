@@ -1,0 +1,102 @@
+"""Calls such as `v5(7, 3, 4)`, as a system file declares them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from rollwright.documents.entries import Entry
+from rollwright.ir.numbers import to_json
+from rollwright.ir.operators import FUNCTIONS
+from rollwright.ir.values import MISSING
+from rollwright.syntax import tree
+from rollwright.syntax.parser import parse_formula
+from rollwright.systems.inputs import Input, require_admitted
+from rollwright.systems.model import Vocabulary
+from rollwright.systems.system_check import SystemCheck
+
+_ARGUMENT_NAME = re.compile(r"[^\W\d]\w*")
+
+
+class Argument(NamedTuple):
+    """`default` is `MISSING` where the input has one of its own."""
+
+    name: str
+    input: Input
+    default: Any
+
+
+class Call(NamedTuple):
+    """`names` holds its name and then its aliases, in lower case."""
+
+    names: tuple[str, ...]
+    check: str
+    arguments: tuple[Argument, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        arguments = [
+            {
+                "name": name,
+                "input": described.name,
+                **({} if default is MISSING else {"default": to_json(default)}),
+            }
+            for name, described, default in self.arguments
+        ]
+        return {"check": self.check, "aliases": list(self.names[1:]), "arguments": arguments}
+
+
+def read_calls(entry: Entry, checks: Mapping[str, SystemCheck | None], known: Vocabulary) -> dict[str, Call]:
+    """By every name that they go by."""
+    calls: dict[str, Call] = {}
+    for name, item in entry.items():
+        item.table(("check", "aliases", "arguments"), required=["check"])
+        names = [
+            (name, item),
+            *(
+                (alias, place)
+                for place in item["aliases"].listed()
+                if (alias := place.text(None)) is not None
+            ),
+        ]
+        check = item["check"].one_of(checks, "check") or ""
+        call = Call(
+            tuple(alias.lower() for alias, _ in names),
+            check,
+            _arguments(item["arguments"], checks.get(check), known),
+        )
+        for alias, place in names:
+            if not _can_be_called(alias, place):
+                place.fault("system.call-name", name=alias)
+            elif alias.lower() in calls:
+                place.fault("shape.twice", name=alias)
+            calls[alias.lower()] = call
+    return calls
+
+
+def _can_be_called(name: str, entry: Entry) -> bool:
+    if not _ARGUMENT_NAME.fullmatch(name) or len(name) > 100 or name.lower() in FUNCTIONS:
+        return False
+    return isinstance(parse_formula(f"{name}(1)", entry.faults.settings.limits).tree, tree.Call)
+
+
+def _arguments(entry: Entry, check: SystemCheck | None, known: Vocabulary) -> tuple[Argument, ...]:
+    arguments: list[Argument] = []
+    for item in entry.listed():
+        name = item.table(("name", "input", "default"), required=["name"])["name"].text(None)
+        default = item["default"].number(None) if item["default"] else MISSING
+        if name is None or check is None:
+            continue
+        described = check.inputs.get((item["input"] or item["name"]).one_of(check.inputs, "input") or "")
+        if not _ARGUMENT_NAME.fullmatch(name):
+            item["name"].fault("system.name", name=name)
+        if described is None:
+            continue
+        if any(other.name == name.lower() or other.input is described for other in arguments):
+            item["name"].fault("shape.twice", name=name)
+        if default is not MISSING:
+            require_admitted(item["default"], described, default, known)
+        elif described.default is MISSING:
+            default = None if described.name == "difficulty" else 0
+        arguments.append(Argument(name.lower(), described, default))
+    return tuple(arguments)

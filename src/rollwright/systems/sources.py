@@ -1,0 +1,79 @@
+"""Where a system's data comes from: a bundled id, a path, or a mapping."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from rollwright import files
+from rollwright.diagnostics import Phrase, RollwrightError, nearest, refusal
+from rollwright.documents.plain import plain_copy
+from rollwright.ir.limits import DEFAULT_LIMITS, Limits
+from rollwright.ir.references import did_you_mean
+
+_CODE = "bad-system"
+
+
+class Source(NamedTuple):
+    """`text` is the file's, if there was one."""
+
+    data: Any
+    text: str | None = None
+    is_json: bool = False
+
+
+@cache
+def bundled_ids() -> tuple[str, ...]:
+    names = os.listdir(files.shipped_folder("systems"))
+    return tuple(sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml")))
+
+
+def _bundled_text(system: str) -> str:
+    path = os.path.join(files.shipped_folder("systems"), f"{system}.toml")
+    return files.read_text(path, _CODE, DEFAULT_LIMITS.file_bytes)
+
+
+@cache
+def bundled_calls() -> Mapping[str, str]:
+    """The id of the bundled system that has each call, found without compiling any of them."""
+    calls = {}
+    for system in bundled_ids():
+        for name, call in files.parse_toml(_bundled_text(system), _CODE).get("calls", {}).items():
+            calls.update(dict.fromkeys([alias.lower() for alias in (name, *call.get("aliases", ()))], system))
+    return calls
+
+
+def read_source(source: object, limits: Limits) -> Source:
+    if isinstance(source, Source):
+        return source
+    if isinstance(source, Mapping):
+        return Source(plain_copy(source, _CODE, limits.system_items, limits.system_characters))
+    if not isinstance(source, str | os.PathLike):
+        raise refusal(f"{_CODE}.because", reason=Phrase("system.source"))
+    if source in bundled_ids():
+        return from_text(_bundled_text(str(source)), limits)
+    if (
+        isinstance(source, str)
+        and not any(mark in source for mark in "./\\")
+        and not os.path.exists(source.replace("\0", ""))
+    ):
+        raise unknown_system(source, bundled_ids())
+    return from_text(
+        files.read_text(source, _CODE, limits.file_bytes), limits, str(source).lower().endswith(".json")
+    )
+
+
+def from_text(text: str, limits: Limits, is_json: bool = False) -> Source:
+    is_json = is_json or text.lstrip().startswith("{")
+    data = files.parse_json(text, _CODE) if is_json else files.parse_toml(text, _CODE)
+    return Source(plain_copy(data, _CODE, limits.system_items, limits.system_characters), text, is_json)
+
+
+def unknown_system(name: str, known: tuple[str, ...]) -> RollwrightError:
+    hint = did_you_mean([f"“{other}”" for other in nearest(name, known)])
+    return refusal(
+        f"{_CODE}.because",
+        reason=Phrase.of("shape.unknown-name", name=name, kind=Phrase("kind.system"), hint=hint),
+    )
