@@ -1,0 +1,237 @@
+"""The facade: an engine holds a host's settings and plug-ins, and has the module's functions as methods."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from rollwright.compiler.program import compile_text, finished, require, unreadable
+from rollwright.compiler.settings import Settings
+from rollwright.diagnostics import LOCALES, Diagnostic, RollwrightError, refusal, supported_locale
+from rollwright.formula import Formula
+from rollwright.ir.limits import Limits, limits_for
+from rollwright.ir.numbers import Number
+from rollwright.ir.schema import read_schema
+from rollwright.ir.values import Values
+from rollwright.plugins import host_functions
+from rollwright.rolling.given import Faces
+from rollwright.rolling.roll import Roll
+from rollwright.rolling.stream import Seed
+
+if TYPE_CHECKING:
+    from rollwright.checks.check import Check
+    from rollwright.checks.result import CheckResult
+    from rollwright.lines.line import Line
+    from rollwright.readers import Reader
+    from rollwright.readers.registry import Readers
+    from rollwright.syntax.tokens import Token
+    from rollwright.systems.shelf import Shelf
+    from rollwright.systems.system import System
+
+SchemaSource: TypeAlias = Mapping[str, Any] | Iterable[str] | None
+SystemSource: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | System"
+
+# Many short texts or a few long ones, so that a cache's memory is bounded as well as its entries.
+_SHORT_TEXT, _SHORT_ENTRIES, _LONG_ENTRIES = 320, 1024, 16
+
+
+class Engine:
+    """Safe to share between threads. Checks, systems and odds are imported on first use."""
+
+    def __init__(
+        self,
+        profile: str = "full",
+        limits: Limits | Mapping[str, int] | None = None,
+        functions: Mapping[str, Callable[..., object]] | None = None,
+        readers: Iterable[Reader | type[Reader]] | Mapping[str, Reader | type[Reader]] | None = None,
+        systems: Iterable[SystemSource] | Mapping[str, SystemSource] | None = None,
+        locale: str = "en",
+    ) -> None:
+        language = supported_locale(locale)
+        if language is None:
+            raise refusal("bad-value.choice", name="locale", choices=", ".join(LOCALES))
+        self._settings = Settings(locale=language)
+        with self._explained():
+            self._settings = Settings(
+                profile, limits_for(profile, limits), host_functions(functions), language
+            )
+            # Systems and records are not typed by beginners, so no profile binds them.
+            self._stored = self._settings._replace(profile="full", limits=limits_for("full", limits))
+            if readers is not None:
+                self._readers = self._new_readers(readers)
+            if systems is not None:
+                self._shelf = self._new_shelf(systems)
+        self._start_caches()
+
+    def _start_caches(self) -> None:
+        self._short_formula = lru_cache(_SHORT_ENTRIES)(self._new_formula)
+        self._long_formula = lru_cache(_LONG_ENTRIES)(self._new_formula)
+        self._short_line = lru_cache(_SHORT_ENTRIES // 4)(self._new_line)
+
+    def _new_readers(self, given: object = None) -> Readers:
+        from rollwright.readers.registry import Readers
+
+        return Readers(given)
+
+    def _new_shelf(self, sources: object = None) -> Shelf:
+        from rollwright.systems.shelf import Shelf
+
+        return Shelf(sources, self._stored, self._readers)
+
+    _readers = cached_property(_new_readers)
+    _shelf = cached_property(_new_shelf)
+
+    @contextmanager
+    def _explained(self, text: object = None) -> Iterator[None]:
+        try:
+            yield
+        except RollwrightError as error:
+            raise error.within(self.locale, text if isinstance(text, str) else None) from error.__cause__
+        except RecursionError:
+            raise refusal("limit.stack").within(self.locale) from None
+
+    @property
+    def profile(self) -> str:
+        return self._settings.profile
+
+    @property
+    def limits(self) -> Limits:
+        return self._settings.limits
+
+    @property
+    def locale(self) -> str:
+        return self._settings.locale
+
+    def _new_formula(self, text: str) -> Formula:
+        return Formula(*require(compile_text(text, self._settings)))
+
+    def compile(self, text: str, schema: SchemaSource = None, dice: bool = True) -> Formula:
+        """A formula, ready to roll or evaluate. With `dice=False` it may not roll."""
+        if schema is None and dice is True and type(text) is str:
+            return self._short_formula(text) if len(text) <= _SHORT_TEXT else self._long_formula(text)
+        with self._explained():
+            return Formula(*require(compile_text(text, self._settings, read_schema(schema), dice)))
+
+    def validate(self, text: str, schema: SchemaSource = None, dice: bool = True) -> list[Diagnostic]:
+        """Every error and warning. It never raises and never rolls."""
+        return self._findings(lambda: compile_text(text, self._settings, read_schema(schema), dice)[1])
+
+    def _findings(self, find: Callable[[], Iterable[Diagnostic]]) -> list[Diagnostic]:
+        try:
+            with self._explained():
+                return list(find())
+        except RollwrightError as error:
+            return list(error.diagnostics)
+
+    def evaluate(self, text: str, values: Values | None = None) -> Number:
+        return self.compile(text).evaluate(values)
+
+    def roll(
+        self,
+        text: str,
+        values: Values | None = None,
+        *,
+        seed: Seed = None,
+        key: Seed = None,
+        faces: Faces = None,
+    ) -> Roll:
+        """Compile, through a bounded cache, and roll."""
+        if type(text) is str and len(text) <= _SHORT_TEXT:
+            return self._short_formula(text).roll(values, seed=seed, key=key, faces=faces)
+        return self.compile(text).roll(values, seed=seed, key=key, faces=faces)
+
+    def _new_line(self, text: str) -> Line:
+        from rollwright.lines.line import compile_line
+
+        line, diagnostics = compile_line(text, self._settings, None, lambda: self._shelf)
+        if line is None:
+            raise RollwrightError(diagnostics)
+        return line
+
+    def _line(self, text: str) -> Line:
+        return (
+            self._short_line(text) if type(text) is str and len(text) <= _SHORT_TEXT else self._new_line(text)
+        )
+
+    def roll_line(
+        self,
+        text: str,
+        values: Values | None = None,
+        *,
+        seed: Seed = None,
+        key: Seed = None,
+        faces: Faces = None,
+    ) -> tuple[Roll | CheckResult, ...]:
+        """What a player typed: a result for each part and each repeat."""
+        with self._explained(text):
+            return self._line(text).roll(values, seed, key, faces)
+
+    def validate_line(self, text: str, schema: SchemaSource = None) -> list[Diagnostic]:
+        from rollwright.lines.line import compile_line
+
+        return self._findings(
+            lambda: compile_line(text, self._settings, read_schema(schema), lambda: self._shelf)[1]
+        )
+
+    def normalize(self, text: str) -> str:
+        """A line or formula in its usual spelling, with the same meaning."""
+        from rollwright.syntax.lines import print_line
+        from rollwright.syntax.printer import print_expression
+
+        with self._explained(text):
+            try:
+                return print_line([part.written for part in self._line(text).parts])
+            except RollwrightError:
+                program = compile_text(text, self._settings)[0]
+                if program is None:
+                    raise
+                return print_expression(program.tree)
+
+    def tokenize(self, text: str, line: bool = False) -> list[Token]:
+        """Spans for an editor to colour, for any text within the limit on length."""
+        from rollwright.syntax.tokens import tokenize
+
+        if refused := unreadable(text, self._stored.limits):
+            raise RollwrightError(finished([refused], None, self._settings))
+        with self._explained(text):
+            return tokenize(text, self._stored.limits, line)
+
+    def replay(self, record: Mapping[str, Any], *, seed: Seed = None, key: Seed = None) -> Roll | CheckResult:
+        """The result that a record holds, recomputed and verified. `seed` and `key` check its stream too."""
+        from rollwright.records import replay
+
+        with self._explained():
+            return replay(record, self._stored, self._readers, seed, key)
+
+    def compile_check(self, check: Mapping[str, Any], schema: SchemaSource = None) -> Check:
+        from rollwright.checks.check import compile_check
+
+        with self._explained():
+            return compile_check(check, self._stored, read_schema(schema), self._readers)
+
+    def validate_check(self, check: Mapping[str, Any], schema: SchemaSource = None) -> list[Diagnostic]:
+        return self._findings(lambda: self.compile_check(check, schema).warnings)
+
+    def load_system(self, source: SystemSource) -> System:
+        """An id (the engine's own come before the bundled ones), a TOML or JSON file's path, or a mapping."""
+        with self._explained():
+            return self._shelf.load(source)
+
+    def validate_system(self, source: SystemSource) -> list[Diagnostic]:
+        return self._findings(lambda: self.load_system(source).warnings)
+
+    def system_ids(self) -> tuple[str, ...]:
+        return self._shelf.ids()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not hasattr(value, "cache_info")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_caches()
+
+    def __repr__(self) -> str:
+        return f"Engine(profile={self.profile!r}, locale={self.locale!r})"

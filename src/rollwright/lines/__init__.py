@@ -1,0 +1,1 @@
+"""Roll lines: what players type at the table."""

@@ -1,0 +1,116 @@
+"""A part of a line that calls a system's check."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rollwright.diagnostics import Diagnostic, Phrase, RollwrightError, Span, nearest, report
+from rollwright.formula import Formula
+from rollwright.ir import nodes
+from rollwright.ir.references import did_you_mean
+from rollwright.ir.values import MISSING, Values
+from rollwright.rolling.roll import LineOrigin
+from rollwright.rolling.run import Run
+from rollwright.syntax import tree
+from rollwright.syntax.source import edited
+
+if TYPE_CHECKING:
+    from rollwright.checks.result import CheckResult
+    from rollwright.systems.calls import Argument, Call
+    from rollwright.systems.system import System
+
+
+class BoundCall(NamedTuple):
+    """`inputs` holds a word, a default or a formula for each."""
+
+    system: System
+    check: str
+    inputs: dict[str, Any]
+    span: Span
+
+    def roll(self, values: Values | None, run: Run, origin: LineOrigin) -> CheckResult:
+        inputs = {
+            name: given.evaluate(values) if isinstance(given, Formula) else given
+            for name, given in self.inputs.items()
+        }
+        try:
+            return self.system._called(self.check, inputs, run, origin)
+        except RollwrightError as error:
+            error.amend(start=self.span.start, end=self.span.end, text=origin.text, path=None)
+            raise
+
+
+def bind_call(
+    written: tree.Call,
+    system: System,
+    call: Call,
+    text: str,
+    number: Callable[[tree.Expression], Formula | None],
+    found: list[Diagnostic],
+) -> BoundCall:
+    """`number` compiles an argument. Mistakes are added to `found`."""
+    inputs: dict[str, Any] = {}
+    if len(written.arguments) > len(call.arguments):
+        wanted = Phrase.of("count.between", low=0, high=len(call.arguments))
+        found.append(
+            report(
+                "arity.count",
+                written.span,
+                name=written.function.name,
+                wanted=wanted,
+                given=len(written.arguments),
+            )
+        )
+    for place, (expression, keyword) in enumerate(
+        zip(written.arguments[: len(call.arguments)], written.keywords, strict=False)
+    ):
+        if keyword is None and any(written.keywords[:place]):
+            found.append(report("arity.order", expression.span))
+        elif argument := _argument(call, keyword, text, found) if keyword else call.arguments[place]:
+            if argument.input.name in inputs:
+                found.append(report("arity.twice", (keyword or expression).span, name=argument.name))
+            is_word = isinstance(expression, tree.Word) and argument.input.words
+            given = _word(expression, argument) if is_word else number(expression)
+            inputs[argument.input.name] = given
+            found += _refused(given, argument, system, expression.span)
+    for argument in call.arguments:
+        if argument.default is not MISSING and argument.input.name not in inputs:
+            inputs[argument.input.name] = argument.default
+            found += _refused(argument.default, argument, system, written.span)
+    return BoundCall(system, call.check, inputs, written.span)
+
+
+def _argument(call: Call, keyword: tree.Word, text: str, found: list[Diagnostic]) -> Argument | None:
+    by_name = {argument.name: argument for argument in call.arguments}
+    if keyword.name.lower() not in by_name:
+        similar = nearest(keyword.name, by_name)
+        fixes = [edited(text, (keyword.span, name)) for name in similar]
+        details = {"name": keyword.name, "choices": ", ".join(by_name), "hint": did_you_mean(similar)}
+        found.append(report("arity.unknown", keyword.span, fixes, **details))
+    return by_name.get(keyword.name.lower())
+
+
+def _word(expression: Any, argument: Argument) -> str:
+    return next(
+        (word for word in argument.input.words if word.lower() == expression.name.lower()),
+        str(expression.name),
+    )
+
+
+def _refused(given: Any, argument: Argument, system: System, span: Span) -> list[Diagnostic]:
+    """What is wrong with an argument that is already known."""
+    if isinstance(given, Formula):
+        given = given.ir.value if isinstance(given.ir, nodes.Constant) else None
+    described, known = argument.input._replace(name=argument.name), system._format.known
+    try:
+        described.bind(
+            given,
+            system._empty_sheet._values if isinstance(given, str) else {},
+            known,
+            system._settings.limits,
+            {},
+        )
+    except RollwrightError as error:
+        return [error.at(span).first]
+    return []

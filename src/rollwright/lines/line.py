@@ -1,0 +1,176 @@
+"""Compiling and rolling a whole line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from rollwright.compiler.dice_bounds import draws_of
+from rollwright.compiler.profile import not_in_profile
+from rollwright.compiler.program import compile_tree, finished, has_errors, merged, unreadable
+from rollwright.compiler.settings import Settings
+from rollwright.diagnostics import Diagnostic, RollwrightError, Span, nearest, report
+from rollwright.formula import Formula
+from rollwright.ir import nodes
+from rollwright.ir.numbers import Number
+from rollwright.ir.operators import FUNCTIONS
+from rollwright.ir.references import did_you_mean
+from rollwright.ir.schema import Schema
+from rollwright.ir.values import Values
+from rollwright.lines.calls import BoundCall, bind_call
+from rollwright.rolling.given import Faces, GivenRun, open_run
+from rollwright.rolling.roll import LineOrigin, Roll, explained, rolled
+from rollwright.rolling.stream import Seed, result_key
+from rollwright.syntax import tree
+from rollwright.syntax.lines import Part, parse_line
+from rollwright.syntax.source import edited
+
+if TYPE_CHECKING:
+    from rollwright.checks.result import CheckResult
+    from rollwright.systems.shelf import Shelf
+
+#: Systems are loaded only for a line that has a call.
+ShelfSource: TypeAlias = Callable[[], "Shelf"]
+
+
+class CompiledPart(NamedTuple):
+    written: Part
+    repeat: Formula | None
+    body: Formula | BoundCall
+
+
+class Line(NamedTuple):
+    text: str
+    parts: tuple[CompiledPart, ...]
+    settings: Settings
+    warnings: tuple[Diagnostic, ...] = ()
+
+    def roll(
+        self, values: Values | None, seed: Seed, key: Seed, faces: Faces
+    ) -> tuple[Roll | CheckResult, ...]:
+        """The results share one budget of draws, and one list of given faces."""
+        limits, results = self.settings.limits, list[Any]()
+        counts = [part.repeat.evaluate(values) if part.repeat else 1 for part in self.parts]
+        if refused := _past_results(self.parts, counts, limits.results):
+            raise RollwrightError(refused)
+        given = None if faces is None else GivenRun(faces, limits.draws)
+        spent = 0
+        for place, (part, count) in enumerate(zip(self.parts, counts, strict=True)):
+            for _ in range(int(count)):
+                run = given or open_run(seed, result_key(key, len(results)), None, limits.draws)
+                run.spent, run.nodes = spent, 0
+                origin = LineOrigin(self.text, place, len(results), part.written.label)
+                if isinstance(part.body, BoundCall):
+                    results.append(part.body.roll(values, run, origin))
+                else:
+                    with explained(part.body):
+                        results.append(rolled(part.body._at(origin), run.begin(values), part.body._forks))
+                spent = run.spent
+        if given:
+            given.finish()
+        return tuple(results)
+
+
+def compile_line(
+    text: object, settings: Settings, schema: Schema | None, shelf: ShelfSource
+) -> tuple[Line | None, list[Diagnostic]]:
+    """The line, unless there is an error, and every diagnostic."""
+    if refused := unreadable(text, settings.limits):
+        return None, finished([refused], text if isinstance(text, str) else None, settings)
+    assert isinstance(text, str)
+
+    def analyse(text: str) -> tuple[Line | None, list[Diagnostic]]:
+        if refused := unreadable(text, settings.limits):
+            return None, [refused]
+        try:
+            return _LineCompiler(text, settings, schema, shelf).line()
+        except RecursionError:
+            return None, [report("limit.stack")]
+
+    line, diagnostics = analyse(text)
+    diagnostics = finished(diagnostics, text, settings, lambda fix: analyse(fix)[1])
+    return None if line is None or has_errors(diagnostics) else line._replace(
+        warnings=tuple(diagnostics)
+    ), diagnostics
+
+
+def part_formula(
+    part: Part, text: str, settings: Settings, schema: Schema | None
+) -> tuple[Formula | None, list[Diagnostic]]:
+    program, diagnostics = compile_tree(part.tree, text, settings, schema, in_line=True)
+    usable = program is not None and not has_errors(diagnostics)
+    return Formula(program, (), part.text) if program and usable else None, diagnostics
+
+
+class _LineCompiler:
+    def __init__(self, text: str, settings: Settings, schema: Schema | None, shelf: ShelfSource) -> None:
+        self.text, self.settings, self.schema, self.shelf = text, settings, schema, shelf
+        self.found: list[Diagnostic] = []
+
+    def line(self) -> tuple[Line, list[Diagnostic]]:
+        limits = self.settings.limits
+        parsed = parse_line(self.text, limits)
+        if self.settings.profile == "basic":
+            self.found += [not_in_profile(span, self.text) for span in parsed.separators]
+        parts = tuple(filter(None, map(self._part, parsed.parts)))
+        repeats = [part.repeat.ir if part.repeat else None for part in parts]
+        counts = [repeat.value if isinstance(repeat, nodes.Constant) else 1 for repeat in repeats]
+        self.found += _past_results(parts, counts, limits.results)
+        draws = sum(
+            n * draws_of(part.body.ir).low
+            for part, n in zip(parts, counts, strict=True)
+            if isinstance(part.body, Formula)
+        )
+        if draws > limits.draws and not has_errors(self.found):
+            self.found.append(report("limit.draws", Span(0, len(self.text)), limit=limits.draws))
+        outside = [diagnostic for diagnostic in self.found if diagnostic.code == "not-in-profile"]
+        return Line(self.text, parts, self.settings), merged(parsed.diagnostics, outside or self.found)
+
+    def _part(self, part: Part) -> CompiledPart | None:
+        repeat = self._number(part.repeat) if part.repeat else None
+        body: Formula | BoundCall | None
+        if isinstance(call := part.tree, tree.Call) and (bound := self._call(call)):
+            body = bound
+        else:
+            body, diagnostics = part_formula(part, self.text, self.settings, self.schema)
+            self.found += [self._about_calls(diagnostic, part) for diagnostic in diagnostics]
+        return None if body is None else CompiledPart(part, repeat, body)
+
+    def _number(self, expression: tree.Expression) -> Formula | None:
+        program, diagnostics = compile_tree(
+            expression, self.text, self.settings, self.schema, no_dice="modifier"
+        )
+        self.found += diagnostics
+        return None if program is None or has_errors(diagnostics) else Formula(program)
+
+    def _call(self, written: tree.Call) -> BoundCall | None:
+        name = written.function.name.lower()
+        if name in FUNCTIONS or name in self.settings.functions or self.settings.profile == "basic":
+            return None
+        call = self.shelf().find_call(name)
+        return call and bind_call(written, *call, self.text, self._number, self.found)
+
+    def _about_calls(self, diagnostic: Diagnostic, part: Part) -> Diagnostic:
+        """An unknown function may be a slip for a call, or a call in the middle of a sum."""
+        if diagnostic.code != "unknown-function":
+            return diagnostic
+        name, calls = self.text[diagnostic.start : diagnostic.end], self.shelf().call_names()
+        if name.lower() in calls:
+            return report("unknown-function.call", diagnostic.span, name=name)
+        is_whole_part = isinstance(part.tree, tree.Call) and part.tree.function.span == diagnostic.span
+        if not is_whole_part or diagnostic.fixes or not (similar := nearest(name, calls)):
+            return diagnostic
+        fixes = [edited(self.text, (diagnostic.span, other)) for other in similar]
+        return report("unknown-function.name", diagnostic.span, fixes, name=name, hint=did_you_mean(similar))
+
+
+def _past_results(parts: tuple[CompiledPart, ...], counts: list[Number], most: int) -> list[Diagnostic]:
+    results: Number = 0
+    for part, count in zip(parts, counts, strict=True):
+        results += count
+        span = part.written.repeat.span if part.written.repeat else part.written.span
+        if not isinstance(count, int):
+            return [report("bad-dice.repeat", span, value=count)]
+        if count < 1 or results > most:
+            return [report("limit.results", span, limit=most)]
+    return []
