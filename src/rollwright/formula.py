@@ -170,7 +170,8 @@ class Formula(Embeddable):
         from rollwright.odds import total_odds
 
         with explained(self):
-            return total_odds(self._bound(values), self._program.settings.limits, tolerance)
+            settings = self._program.settings
+            return total_odds(self._bound(values), settings.limits, tolerance, settings.locale)
 
     def simulate(
         self,

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Progress: TypeAlias = Callable[[int], object] | None
 
-_JUDGING_WORK = 12  # what a verdict costs before its formulas, in the units of `Limits.odds_work`
+_JUDGING_WORK = 45  # what a verdict costs before its formulas, in the units of `Limits.odds_work`
 
 
 class Chances(Mapping[str, Fraction]):
@@ -132,7 +132,7 @@ def exact_odds(check: Check, values: Values | None, tolerance: Fraction | float)
     judge, known = check._quick_judge, require_mapping(values)
     verdict = _judging(check, known)
     sizes = [node for clause in judge.clauses for node in clause.formula._bound(known).walk()]
-    work = _JUDGING_WORK + max(len(sizes), sum(clause.formula._program.size for clause in judge.clauses))
+    work = _JUDGING_WORK + 3 * max(len(sizes), sum(clause.formula._program.size for clause in judge.clauses))
     weights, out_of = fact_odds(
         check.formula._bound(known), list(judge.facts.values()), check._settings.limits, tolerance, work
     )

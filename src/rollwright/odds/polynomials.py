@@ -1,0 +1,183 @@
+"""Sums of independent numbers, as products of polynomials whose coefficients are integer weights."""
+
+from __future__ import annotations
+
+from itertools import accumulate, groupby
+from math import comb, gcd, log2
+from operator import add, mul, sub
+from typing import Any, NamedTuple, TypeAlias
+
+from rollwright.ir.numbers import Number
+from rollwright.odds.work import Meter, adding, multiplying, storing
+
+Weights: TypeAlias = dict[Number, int]
+
+_FEW_PAIRS = 300
+_FRACTION_COST = 30
+_SPARSEST = 8
+
+
+class Dense(NamedTuple):
+    """`weights[i]` belongs to the number `low + i * stride`."""
+
+    low: int
+    stride: int
+    weights: list[int]
+
+    def sparse(self) -> Weights:
+        numbers = range(self.low, self.low + self.stride * len(self.weights), self.stride)
+        pairs = zip(numbers, self.weights, strict=True)
+        return dict(pairs) if 0 not in self.weights else {number: weight for number, weight in pairs if weight}
+
+
+def is_whole(weights: Weights) -> bool:
+    return set(map(type, weights)) == {int}
+
+
+def as_dense(*tables: Weights) -> list[Dense] | None:
+    """The tables on one stride, unless they hold fractions or are mostly gaps."""
+    if not all(map(is_whole, tables)):
+        return None
+    whole: Any = tables
+    lows = [min(table) for table in whole]
+    stride = gcd(*[gcd(*[number - low for number in table]) for table, low in zip(whole, lows, strict=True)]) or 1
+    dense = []
+    for table, low in zip(whole, lows, strict=True):
+        if (max(table) - low) // stride > _SPARSEST * len(table):
+            return None
+        dense.append(Dense(low, stride, [table.get(number, 0) for number in range(low, max(table) + 1, stride)]))
+    return dense
+
+
+def convolve_into(result: Weights, a: Weights, b: Weights, bits: tuple[int, int], meter: Meter) -> None:
+    """Add the weights of every `x + y` to `result`."""
+    pairs, each = len(a) * len(b), multiplying(*bits)
+    if pairs > _FEW_PAIRS and min(len(a), len(b)) > 3:
+        meter.pay(2 * (len(a) + len(b)))
+        if dense := as_dense(a, b):
+            x, y = dense
+            weights = product(x.weights, y.weights, meter)
+            a, b, pairs, each = {0: 1}, Dense(x.low + y.low, x.stride, weights).sparse(), len(weights), 0
+            if not result:
+                result.update(b)
+                return
+    fractional = pairs > 20 and not (is_whole(a) and is_whole(b))
+    meter.pay(5 + pairs * (1 + each + _FRACTION_COST * fractional) + max(len(a), len(b)) * storing(sum(bits)))
+    if len(a) > len(b):
+        a, b = b, a
+    get = result.get
+    for x_number, x_weight in a.items():
+        for number, weight in b.items():
+            number += x_number
+            result[number] = get(number, 0) + weight * x_weight
+
+
+def product(a: list[int], b: list[int], meter: Meter) -> list[int]:
+    """By sliding sums where `b` is a few runs of equal weights, else as one multiplication of big integers."""
+    if len(b) > len(a):
+        a, b = b, a
+    return product_by_runs(a, b, runs_of(b), meter)
+
+
+def runs_of(weights: list[int]) -> list[tuple[int, int, int]]:
+    """Each stretch of equal weights but zeros: where it starts, how long it is, and the weight."""
+    runs, start = [], 0
+    for weight, equal in groupby(weights):
+        length = len(list(equal))
+        runs += [(start, length, weight)] if weight else []
+        start += length
+    return runs
+
+
+def product_by_runs(a: list[int], b: list[int], runs: list[tuple[int, int, int]], meter: Meter) -> list[int]:
+    size, a_bits, b_bits = len(a) + len(b) - 1, max(a).bit_length(), max(b).bit_length()
+    width = (a_bits + b_bits + min(len(a), len(b)).bit_length() + 7) // 8
+    sliding = len(runs) * (12 + size * (2 * adding(8 * width) + multiplying(a_bits, b_bits)))
+    packing = 20 + 4 * size + multiplying(8 * width * len(a), 8 * width * len(b))
+    meter.pay(min(sliding, packing) + size * storing(8 * width) / 2)
+    if packing < sliding:
+        return _unpacked(_packed(a, width) * _packed(b, width), width, size)
+    sums, result = [0, *accumulate(a)], [0] * size
+    for place, (start, length, weight) in enumerate(runs):
+        padded = [0] * (length - 1) + sums + [sums[-1]] * (length - 1)
+        windows = list(map(sub, padded[length:], padded))
+        windows = windows if weight == 1 else [window * weight for window in windows]
+        stop = start + len(windows)
+        result[start:stop] = map(add, result[start:stop], windows) if place else windows
+    return result
+
+
+def _packed(weights: list[int], width: int) -> int:
+    return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in weights]), "little")
+
+
+def _unpacked(number: int, width: int, size: int) -> list[int]:
+    data = number.to_bytes(width * size, "little")
+    return [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
+
+
+def power(die: Dense, count: int, meter: Meter) -> Dense:
+    """The sum of `count` such dice."""
+    weights, faces = die.weights, len(die.weights)
+    size, die_bits = count * (faces - 1) + 1, log2(sum(weights))
+    bits = int(count * die_bits) + 2
+    if weights.count(1) == faces:
+        meter.pay(size * (2 + 3 * multiplying(bits, 30) + storing(bits) / 2))
+        return Dense(die.low * count, die.stride, _uniform_power(faces, count))
+    recurring = size * (12 + faces * (multiplying(bits / 2, die_bits) + adding(bits / 2) + 0.3))
+    packing = 3 * size + 1.5 * multiplying(bits * size / 2, bits * size / 2)
+    meter.pay(min(recurring, packing) + size * storing(bits))
+    if packing < recurring:
+        width = bits // 8 + 1
+        return Dense(die.low * count, die.stride, _unpacked(_packed(weights, width) ** count, width, size))
+    return Dense(die.low * count, die.stride, _recurring_power(weights, count, size))
+
+
+def _uniform_power(sides: int, count: int) -> list[int]:
+    """For P = ((1 - x^s) / (1 - x))^n, P' / P is a ratio of short polynomials, so three earlier terms give the next."""
+    size = count * (sides - 1) + 1
+    half = [0] * sides + [1]  # padded, so that terms before the first read as 0
+    for k in range((size - 1) // 2):
+        older = (count * (sides - 1) + sides - k) * half[k]
+        half.append(((k + count) * half[-1] + (k + 1 - sides - count * sides) * half[k + 1] + older) // (k + 1))
+    del half[:sides]
+    return half + half[: size // 2][::-1]
+
+
+def _recurring_power(weights: list[int], count: int, size: int) -> list[int]:
+    """From Q P' = n Q' P, where P = Q^n."""
+    later, result = weights[1:], [weights[0] ** count]
+    factors = [(count + 1) * place * weight for place, weight in enumerate(later, 1)]
+    for k in range(1, size):
+        factors = list(map(sub, factors, later))
+        result.append(sum(map(mul, factors, reversed(result))) // (k * weights[0]))
+    return result
+
+
+def keep_highest(die: Dense, count: int, kept: int, meter: Meter) -> Dense:
+    """The sum of the highest `kept` of `count` dice, by the face of the lowest die that is kept."""
+    weights, bits = die.weights, count * log2(sum(die.weights))
+    size = kept * (len(weights) - 1) + 1
+    terms = kept * (kept + 1) / 2 * (3 + multiplying(bits, kept * bits / count)) + kept * (12 + 2 * multiplying(bits / 2, bits / 2))
+    meter.pay(len(weights) * (terms + (kept > 1) * size * adding(bits)) + size * storing(bits))
+    total, below = [0] * size, 0
+    for face, weight in enumerate(weights):
+        if weight:
+            # Horner's rule in the polynomial of the faces above this one.
+            above = weights[face + 1 :] if kept > 1 else []
+            runs, summed = runs_of(above), list[int]()
+            for higher in reversed(range(kept if above else 1)):
+                ways = comb(count, higher) * _at_least(kept - higher, count - higher, weight, below)
+                summed = [ways, *product_by_runs(summed, above, runs, meter)] if summed else [ways]
+            start = kept * face
+            total[start : start + len(summed)] = map(add, total[start : start + len(summed)], summed)
+        below += weight
+    return Dense(die.low * kept, die.stride, total)
+
+
+def _at_least(needed: int, dice: int, weight: int, below: int) -> int:
+    """The ways for `dice` dice to show a face or less, with at least `needed` of them on that face."""
+    too_few = 0
+    for on_face in range(needed):
+        too_few = too_few * below + comb(dice, on_face) * weight**on_face
+    return int((weight + below) ** dice - too_few * below ** (dice - needed + 1))

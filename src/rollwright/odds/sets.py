@@ -1,0 +1,82 @@
+"""The odds of a set: its members ranked by their totals, or its terms' single dice ranked together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+
+from rollwright.ir.dice import Target, Throw, Window, worth
+from rollwright.ir.numbers import Number
+from rollwright.odds.faces import Shown
+from rollwright.odds.layout import Groups, Marks
+from rollwright.odds.ranking import Item, Ranking, States
+from rollwright.odds.tables import Table
+from rollwright.odds.terms import Terms, rolls_twenties
+
+_ITEM_COST = 50
+
+
+class Selection:
+    def __init__(self, terms: Terms, window: Window | None, target: Target | None, groups: Groups, valued: bool) -> None:
+        self.terms, self.algebra, self.layout = terms, terms.algebra, terms.layout
+        self.window, self.target, self.groups, self.valued = window, target, groups, valued
+
+    def _member(self, marks: Marks, counts: int, value: Number) -> Item:
+        if self.target is not None:
+            counts = self.layout.retallied(counts, self.target.tally([value]), self.groups)
+        return Item(value, (marks, counts + worth([value], None, self.target) * self.valued), (self.layout.dropped(marks), 0))
+
+    def of_members(self, members: Sequence[Table]) -> Table:
+        algebra = self.algebra
+        if self.window is None:
+            total = algebra.nothing
+            for member in members:
+                total = algebra.add(total, algebra.mapped(member, lambda *row: self._member(*row).kept, _ITEM_COST))
+            return total
+        ranking = Ranking(algebra, self.window, len(members))
+        states = ranking.start()
+        for member in members:
+            algebra.meter.pay(member.size * _ITEM_COST)
+            items: Counter[tuple[Item, ...]] = Counter()
+            for (marks, number), weight in member.parts():
+                items[self._member(marks, *self.layout.split(number)),] += weight
+            states = ranking.after_items(states, items, member.out_of)
+        return ranking.table(states)
+
+    def of_pool(self, terms: Sequence[Mapping[Throw, Table]], names: Sequence[Sequence[str]]) -> Table:
+        """For each term: the throws that it may make, with the facts of the dice that decide, and its names."""
+        parts = []
+        for case in product(*[term.items() for term in terms]):
+            throws = [throw for throw, _ in case]
+            count = sum((throw.window or Window()).size(throw.count) for throw in throws)
+            ranking = Ranking(self.algebra, self.window, None if any(throw.adds_dice for throw in throws) else count)
+            states = ranking.start()
+            for throw, own in zip(throws, names, strict=True):
+                states = self._after_term(ranking, states, throw, self._die(throw, own))
+            table = self.terms.after_twenties(ranking.table(states), sum(map(rolls_twenties, throws)))
+            for _, facts in case:
+                table = self.algebra.add(table, facts)
+            parts.append(table)
+        return self.algebra.mix(parts)
+
+    def _after_term(self, ranking: Ranking, states: States, throw: Throw, item: Callable[[Shown], Item]) -> States:
+        model = self.terms.model(throw)
+        if throw.window is None:
+            return ranking.after_term(states, model, item)
+        # Only the dice that the term itself keeps go into the pool.
+        inner = Ranking(self.algebra, throw.window, None, lists=True)
+        own = inner.after_term(inner.start(), model, item)
+        return ranking.after_items(states, inner.kept_lists(own), own.out_of)
+
+    def _die(self, throw: Throw, names: Sequence[str]) -> Callable[[Shown], Item]:
+        layout, places = self.layout, self.layout.totals(names)
+        part = self.terms.part_of(throw.kind, self.target, self.groups.union(names), self.valued)
+
+        def item(die: Shown) -> Item:
+            # A die counts towards its term's named total even if the set drops it.
+            named = tuple(die[1] if at in places else mark for at, mark in enumerate(layout.blank))
+            marks, number = part(die)
+            return Item(die[1], (layout.join(marks, named), number), (named, 0))
+
+        return item

@@ -1,0 +1,163 @@
+"""Distributions of a value with its facts, and the ways to put them together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from math import lcm
+from typing import NamedTuple, TypeVar
+
+from rollwright.ir.numbers import Number
+from rollwright.odds import polynomials
+from rollwright.odds.layout import Layout, Marks, Part
+from rollwright.odds.polynomials import Weights
+from rollwright.odds.work import Meter, adding, multiplying, reducing, storing
+
+Key = TypeVar("Key", bound=Hashable)
+
+_CALL_COST = 25
+_MARKS_COST = 8
+_ROW_COST = 7
+
+
+class Table(NamedTuple):
+    """Weights by marks and then by packed number. They sum to less than `out_of` in a part of a whole."""
+
+    rows: dict[Marks, Weights]
+    out_of: int
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.rows.values()))
+
+    @property
+    def bits(self) -> int:
+        """About how large its weights are. Where `out_of` is 1 they count ways, and may be of any size."""
+        sample = (next(iter(row.values()), 0) for row in self.rows.values())
+        return (self.out_of if self.out_of > 1 else max(sample, default=1)).bit_length()
+
+    def parts(self) -> Iterator[tuple[Part, int]]:
+        return (((marks, number), weight) for marks, row in self.rows.items() for number, weight in row.items())
+
+
+def tabulated(parts: Iterable[tuple[Part, int]], out_of: int) -> Table:
+    rows: dict[Marks, Weights] = {}
+    for (marks, number), weight in parts:
+        if weight:
+            row = rows.setdefault(marks, {})
+            row[number] = row.get(number, 0) + weight
+    return Table(rows, out_of)
+
+
+class Algebra:
+    def __init__(self, layout: Layout, meter: Meter) -> None:
+        self.layout, self.meter = layout, meter
+        self.nothing = self.certain(0)
+
+    def certain(self, value: Number) -> Table:
+        return Table({self.layout.blank: {value: 1}}, 1)
+
+    def add(self, a: Table, b: Table) -> Table:
+        """Two independent rolls together."""
+        if a is self.nothing or b is self.nothing:
+            return b if a is self.nothing else a
+        layout, bits = self.layout, (a.bits, b.bits)
+        self.meter.pay(_CALL_COST + multiplying(*bits) + len(a.rows) * len(b.rows) * (12 + _MARKS_COST * len(layout.blank)))
+        rows: dict[Marks, Weights] = {}
+        for a_marks, a_row in a.rows.items():
+            for b_marks, b_row in b.rows.items():
+                polynomials.convolve_into(rows.setdefault(layout.join(a_marks, b_marks), {}), a_row, b_row, bits, self.meter)
+        table = Table(rows, a.out_of * b.out_of)
+        return self._capped(table) if layout.caps else table
+
+    def _capped(self, table: Table) -> Table:
+        self.meter.pay(table.size * (3 + len(self.layout.caps) + adding(table.bits)))
+        capped = self.layout.capped
+        for marks, row in table.rows.items():
+            merged: Weights = {}
+            for number, weight in row.items():
+                number = capped(number)
+                merged[number] = merged.get(number, 0) + weight
+            table.rows[marks] = merged
+        return table
+
+    def power(self, table: Table, count: int) -> Table:
+        """The same roll, made `count` times."""
+        if count <= 1 or table is self.nothing:
+            return table if count else self.nothing
+        self.meter.pay(multiplying(table.bits * count / 2, table.bits * count / 2) + 3 * table.size)
+        only_numbers = list(table.rows) == [self.layout.blank] and not self.layout.caps
+        if only_numbers and (dense := polynomials.as_dense(table.rows[self.layout.blank])):
+            return Table({self.layout.blank: polynomials.power(dense[0], count, self.meter).sparse()}, table.out_of**count)
+        result, done = table, 1
+        for bit in bin(count)[3:]:
+            # Squaring pays only while the table has stopped growing, as it does under caps and marks.
+            squares = result.size <= done * table.size
+            for other in ([result] if squares else [table] * done) + [table] * int(bit):
+                result = self.add(result, other)
+            done = 2 * done + int(bit)
+        return result
+
+    def mix(self, parts: Sequence[Table]) -> Table:
+        """Cases that exclude each other."""
+        if len(parts) == 1:
+            return parts[0]
+        out_of = 1
+        for part in parts:
+            self.meter.pay(_CALL_COST + 2 * reducing(max(part.bits, out_of.bit_length())))
+            out_of = lcm(out_of, part.out_of)
+        rows: dict[Marks, Weights] = {}
+        for part in parts:
+            scale = {0: out_of // part.out_of}
+            for marks, row in part.rows.items():
+                bits = part.bits, scale[0].bit_length()
+                polynomials.convolve_into(rows.setdefault(marks, {}), row, scale, bits, self.meter)  # type: ignore[arg-type]
+        return Table(rows, out_of)
+
+    def mapped(self, table: Table, change: Callable[[Marks, int, Number], Part], cost: float = 0) -> Table:
+        """`change` takes the marks, the counts and the value."""
+        self.meter.pay(_CALL_COST + table.size * (_ROW_COST + cost + storing(table.bits)))
+        split = self.layout.split
+        return tabulated(((change(marks, *split(number)), weight) for (marks, number), weight in table.parts()), table.out_of)
+
+    def with_value(self, table: Table, value: Callable[[Number], Number], cost: float = 0) -> Table:
+        return self.mapped(table, lambda marks, counts, old: (marks, counts + value(old)), cost)
+
+    def cases(self, table: Table, key: Callable[[Number], Key]) -> dict[Key, Table]:
+        """The facts that go with each key of the value."""
+        self.meter.pay(_CALL_COST + table.size * (2 * _ROW_COST + adding(table.bits)))
+        parts: dict[Key, list[tuple[Part, int]]] = {}
+        for (marks, number), weight in table.parts():
+            counts, value = self.layout.split(number)
+            parts.setdefault(key(value), []).append(((marks, counts), weight))
+        return {case: tabulated(listed, table.out_of) for case, listed in parts.items()}
+
+    def jointly(self, tables: Sequence[Table], cost: float) -> tuple[list[tuple[tuple[Number, ...], Marks, int, int]], int]:
+        """Every way that the tables can come out: their values, marks, counts and weight. Each costs `cost` more."""
+        layout, size, bits = self.layout, 1, sum(table.bits for table in tables)
+        for table in tables:
+            size *= table.size
+            self.meter.pay(size * (3 + len(tables) / 20 + _MARKS_COST * len(layout.blank) + storing(bits) + multiplying(bits / 2, bits / 2)))
+        self.meter.pay(_CALL_COST + size * cost)
+        ways: list[tuple[tuple[Number, ...], Marks, int, int]] = [((), layout.blank, 0, 1)]
+        out_of = 1
+        for table in tables:
+            own = [(marks, *layout.split(number), weight) for (marks, number), weight in table.parts()]
+            ways = [
+                ((*values, value), layout.join(marks, own_marks) if marks else marks, counts + own_counts, weight * own_weight)
+                for values, marks, counts, weight in ways
+                for own_marks, own_counts, value, own_weight in own
+            ]
+            out_of *= table.out_of
+        return ways, out_of
+
+    def applied(self, tables: Sequence[Table], operation: Callable[..., Number], cost: float) -> Table:
+        ways, out_of = self.jointly(tables, cost + 4)
+        return tabulated((((marks, counts + operation(*values)), weight) for values, marks, counts, weight in ways), out_of)
+
+    def joint_cases(self, tables: Sequence[Table], key: Callable[..., Key], cost: float) -> dict[Key, Table]:
+        """The facts that go with each key of the tables' values."""
+        ways, out_of = self.jointly(tables, cost + _ROW_COST)
+        parts: dict[Key, list[tuple[Part, int]]] = {}
+        for values, marks, counts, weight in ways:
+            parts.setdefault(key(*values), []).append(((marks, counts), weight))
+        return {case: tabulated(listed, out_of) for case, listed in parts.items()}
