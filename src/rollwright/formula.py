@@ -182,7 +182,7 @@ class Formula(Embeddable):
         key: Seed = None,
         progress: Callable[[int], object] | None = None,
     ) -> NDArray[Any]:
-        """`n` totals: int64, or float64 if any is a fraction. `progress` is told how many each chunk adds."""
+        """`n` totals: int64, or float64 if any may be a fraction. `progress` is told each chunk's size."""
         from rollwright.simulation import simulate_totals
 
         with explained(self):

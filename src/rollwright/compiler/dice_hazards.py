@@ -100,5 +100,5 @@ def _edges(bounds: Bounds, special: tuple[int, ...]) -> list[Number]:
     edges: list[Number] = [whole for whole in wholes if low <= whole <= high]
     if not bounds.whole and bounds.declared:
         inside = max(low, min(Fraction(3, 2), high))
-        edges.append(simplest(inside if inside.denominator > 1 else low + min(high - low, 1) / 2))
+        edges.append(simplest(inside if inside.denominator > 1 else low + Fraction(min(high - low, 1), 2)))
     return edges or [simplest(low)]

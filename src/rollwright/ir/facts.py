@@ -12,6 +12,8 @@ COUNTED = ("count", "successes", "failures", "ones", "maxes", "showing")
 TALLIED = ("successes", "failures")
 GROUP_FACTS = ("total", "count", "highest", "lowest", "successes", "failures", "ones", "maxes")
 NATURAL_SIDES = 20
+#: While naturals are being combined: a d20 was rolled, but not as the only one kept. 0 is no d20 at all.
+NO_NATURAL = -1
 
 
 class Fact(NamedTuple):
@@ -21,6 +23,10 @@ class Fact(NamedTuple):
     name: str
     faces: frozenset[int] = frozenset()
     cap: int | None = None
+
+    def is_seen_in(self, groups: Collection[str]) -> bool:
+        """Whether dice that stand in these groups count towards it."""
+        return self.group is None or self.group in groups
 
     def count_in(self, kind: DieKind, target: Target | None, faces: list[int], values: list[int]) -> int:
         """What these kept dice add to a counted fact."""

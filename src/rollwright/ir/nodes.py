@@ -188,6 +188,13 @@ class DiceSet(Compound):
         member = self.operands[0]
         return () if not self.pooled else member.operands if isinstance(member, Sum) else (member,)
 
+    def pooled_names(self) -> list[tuple[str, ...]]:
+        """Each pooled term's names. Raises the failure of any term that its values made impossible."""
+        for member in self.pooled_members:
+            if isinstance(term := member.operands[0] if isinstance(member, Named) else member, Failure):
+                raise term.error()
+        return [member.names if isinstance(member, Named) else () for member in self.pooled_members]
+
     @property
     def pooled_terms(self) -> list[Dice]:
         bare = [term.operands[0] if isinstance(term, Named) else term for term in self.pooled_members]

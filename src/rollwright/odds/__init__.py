@@ -48,7 +48,10 @@ def _table(root: Node, facts: Sequence[Fact], limits: Limits, tolerance: object)
     loss = from_host(tolerance)
     if loss is None or not _SMALLEST_TOLERANCE < loss < 1:
         raise refusal("bad-value.tolerance")
-    exploding = sum(isinstance(node, nodes.Dice) and any(m.stage == "explode" for m in node.modifiers) for node in root.walk())
+    exploding = sum(
+        isinstance(node, nodes.Dice) and any(m.stage == "explode" for m in node.modifiers)
+        for node in root.walk()
+    )
     algebra = Algebra(Layout(facts, limits.magnitude), Meter(limits.odds_work))
     # Halved, so that rounding in the floats that choose each depth cannot take the loss past the tolerance.
     walk = Walk(Terms(algebra, float(loss) / (2 * max(exploding, 1))), limits)

@@ -39,10 +39,14 @@ class DieModel:
         self._ways = sum(self._faces.values())
         explode = throw.explode
         self.depth, self.is_cut_off = 0, False
-        first = self._draw({(face, throw.clamped(face)): weight for face, weight in self._faces.items()}, lambda die: die[1])
+        first = self._draw(
+            {(face, throw.clamped(face)): weight for face, weight in self._faces.items()}, lambda die: die[1]
+        )
         added = Draw({}, {}, 1)
         if explode and first.goes:
-            added = self._draw({(face, face - explode.penalty): w for face, w in self._faces.items()}, lambda die: die[0])
+            added = self._draw(
+                {(face, face - explode.penalty): w for face, w in self._faces.items()}, lambda die: die[0]
+            )
             self._set_depth(explode.cap, sum(added.goes.values()) / self._ways, tolerance)
             if explode.compounds:
                 first, added, self.depth = self._compounded(first, added), Draw({}, {}, 1), 0
@@ -50,8 +54,16 @@ class DieModel:
 
     def _draw(self, dice: dict[Shown, int], tested: Callable[[Shown], int]) -> Draw:
         explode = self.throw.explode
-        goes = {die: weight for die, weight in dice.items() if explode.point.met_by(tested(die))} if explode else {}
-        return Draw({die: weight for die, weight in dice.items() if die not in goes} if goes else dice, goes, self._ways)
+        goes = (
+            {die: weight for die, weight in dice.items() if explode.point.met_by(tested(die))}
+            if explode
+            else {}
+        )
+        return Draw(
+            {die: weight for die, weight in dice.items() if die not in goes} if goes else dice,
+            goes,
+            self._ways,
+        )
 
     def _set_depth(self, cap: int | None, chance: float, tolerance: float) -> None:
         if cap is not None or not chance:
@@ -68,7 +80,9 @@ class DieModel:
             longer = {value: weight * out_of for value, weight in stops.items()}
             convolve_into(longer, tail, goes, (out_of.bit_length(), 1), self._meter)
             tail, out_of = longer, out_of * added.out_of
-        self._meter.pay((len(first.stops) + len(first.goes) * len(tail)) * (_FACE_COST + storing(out_of.bit_length())))
+        self._meter.pay(
+            (len(first.stops) + len(first.goes) * len(tail)) * (_FACE_COST + storing(out_of.bit_length()))
+        )
         dice = {die: weight * out_of for die, weight in first.stops.items()}
         for (face, value), weight in first.goes.items():
             dice.update({(face, value + int(more)): weight * ways for more, ways in tail.items()})
@@ -84,12 +98,17 @@ class DieModel:
         return self._redrawn(draw, unique, lambda value: value in taken and unique.applies_to(value))
 
     def _redrawn(self, draw: Draw, redraw: Redraw, applies: Callable[[int], bool]) -> Draw:
-        self._meter.pay(20 + (len(draw.stops) + len(draw.goes) + len(self._faces)) * (3 + storing(draw.out_of.bit_length())))
+        self._meter.pay(
+            20
+            + (len(draw.stops) + len(draw.goes) + len(self._faces)) * (3 + storing(draw.out_of.bit_length()))
+        )
         again = [sum([weight for (_, value), weight in dice.items() if applies(value)]) for dice in draw[:2]]
         if not any(again):
             return draw
         # Rolling until a face will do is the same as choosing among those that will.
-        fresh = self._faces if redraw.once else {face: w for face, w in self._faces.items() if not applies(face)}
+        fresh = (
+            self._faces if redraw.once else {face: w for face, w in self._faces.items() if not applies(face)}
+        )
         if not (ways := sum(fresh.values())):
             raise refusal("endless.unique", faces=len(self._faces))
         halves = []

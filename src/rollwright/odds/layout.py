@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from rollwright.ir.bounds import INFINITY
 from rollwright.ir.dice import DieKind, Target
-from rollwright.ir.facts import COUNTED, NATURAL_SIDES, TALLIED, Fact
+from rollwright.ir.facts import COUNTED, NATURAL_SIDES, NO_NATURAL, TALLIED, Fact
 from rollwright.ir.numbers import Number, simplest
 
 Marks: TypeAlias = tuple[Any, ...]
@@ -23,14 +23,18 @@ Groups: TypeAlias = frozenset[str]
 
 _COUNT_BITS = 48
 _COUNT_MASK = (1 << _COUNT_BITS) - 1
-_NO_NATURAL = -1  # a d20 was rolled, but not as the only one kept; 0 is no d20 at all
 
 
 def _join_naturals(a: int, b: int) -> int:
-    return _NO_NATURAL if a and b else a or b
+    return NO_NATURAL if a and b else a or b
 
 
-_JOINS: dict[str, Callable[[Any, Any], Any]] = {"total": add, "highest": max, "lowest": min, "natural": _join_naturals}
+_JOINS: dict[str, Callable[[Any, Any], Any]] = {
+    "total": add,
+    "highest": max,
+    "lowest": min,
+    "natural": _join_naturals,
+}
 _BLANKS = {"total": 0, "highest": -INFINITY, "lowest": INFINITY, "natural": 0}
 _WHOLE_TOTAL = Fact(None, "total")
 
@@ -67,23 +71,27 @@ class Layout:
         return number
 
     def reads_dice(self, groups: Groups) -> bool:
-        return any(fact.name != "total" and _sees(fact, groups) for fact in self.facts)
+        return any(fact.name != "total" and fact.is_seen_in(groups) for fact in self.facts)
 
     def totals(self, names: Sequence[str]) -> list[int]:
         """Which marks are the totals of these groups."""
-        return [place for place, fact in enumerate(self._marked) if fact.name == "total" and fact.group in names]
+        return [
+            place for place, fact in enumerate(self._marked) if fact.name == "total" and fact.group in names
+        ]
 
-    def of_die(self, kind: DieKind, target: Target | None, face: int, value: int, groups: Groups) -> tuple[Marks, int]:
+    def of_die(
+        self, kind: DieKind, target: Target | None, face: int, value: int, groups: Groups
+    ) -> tuple[Marks, int]:
         """What one kept die adds to the facts."""
         counts = 0
         for fact, shift in self._shifts.items():
-            if _sees(fact, groups):
+            if fact.is_seen_in(groups):
                 counts += fact.count_in(kind, target, [face], [value]) << shift
         marks = list(self.blank)
         for place, fact in enumerate(self._marked):
             if fact.name == "natural":
                 marks[place] = face if kind.sides == NATURAL_SIDES else 0
-            elif fact.name != "total" and _sees(fact, groups):
+            elif fact.name != "total" and fact.is_seen_in(groups):
                 marks[place] = value
         return tuple(marks), counts
 
@@ -91,21 +99,21 @@ class Layout:
         """A set's member, with the set's own success or failure in place of those inside it."""
         for fact, shift in self._shifts.items():
             if fact.name in TALLIED:
-                own = tally[fact.name == "failures"] if _sees(fact, groups) else 0
+                own = tally[fact.name == "failures"] if fact.is_seen_in(groups) else 0
                 counts += own - (counts >> shift & _COUNT_MASK) << shift
         return counts
 
     def dropped(self, marks: Marks) -> Marks:
         """What is left of a dropped member: its groups' totals, and that it rolled a d20."""
         return tuple(
-            mark if fact.name == "total" else _NO_NATURAL if fact.name == "natural" and mark else blank
+            mark if fact.name == "total" else NO_NATURAL if fact.name == "natural" and mark else blank
             for fact, mark, blank in zip(self._marked, marks, self.blank, strict=True)
         )
 
     def after_twenties(self, marks: Marks, terms: int) -> Marks:
         """Once `terms` terms of d20s have rolled, there is a natural only if one did and it kept one die."""
         return tuple(
-            _NO_NATURAL if fact.name == "natural" and (terms > 1 or (terms and not mark)) else mark
+            NO_NATURAL if fact.name == "natural" and (terms > 1 or (terms and not mark)) else mark
             for fact, mark in zip(self._marked, marks, strict=True)
         )
 
@@ -116,11 +124,11 @@ class Layout:
     def read(self, marks: Marks, number: Number) -> tuple[Number, ...]:
         """The facts, in the order in which they were asked for."""
         counts, value = self.split(self.capped(number))
-        known: dict[Fact, Number] = {fact: counts >> shift & _COUNT_MASK for fact, shift in self._shifts.items()}
+        known: dict[Fact, Number] = {
+            fact: counts >> shift & _COUNT_MASK for fact, shift in self._shifts.items()
+        }
         for fact, mark in zip(self._marked, marks, strict=True):
-            known[fact] = 0 if type(mark) is float else max(mark, 0) if fact.name == "natural" else simplest(mark)
+            known[fact] = (
+                0 if type(mark) is float else max(mark, 0) if fact.name == "natural" else simplest(mark)
+            )
         return tuple([known.get(fact, value) for fact in self.facts])
-
-
-def _sees(fact: Fact, groups: Groups) -> bool:
-    return fact.group is None or fact.group in groups

@@ -10,10 +10,14 @@ from rollwright.odds.tables import Algebra, Table
 from rollwright.odds.work import multiplying, storing
 
 
-def by_order(algebra: Algebra, a: Table, b: Table, operation: Callable[[Number, Number], Number], cost: float) -> Table:
+def by_order(
+    algebra: Algebra, a: Table, b: Table, operation: Callable[[Number, Number], Number], cost: float
+) -> Table:
     if not algebra.layout.is_plain or min(a.size, b.size) < 8:
         return algebra.applied([a, b], operation, cost)
-    algebra.meter.pay((a.size + b.size) * (12 + 3 * cost + 3 * multiplying(a.bits, b.bits) + storing(a.bits + b.bits)))
+    algebra.meter.pay(
+        (a.size + b.size) * (12 + 3 * cost + 3 * multiplying(a.bits, b.bits) + storing(a.bits + b.bits))
+    )
     left, right = a.rows[()], b.rows[()]
     # `min` gives the lower of the two, so its pairs are gathered under that; all the others, under the higher.
     away = 1 if operation(2, 3) == 2 else -1
@@ -21,7 +25,11 @@ def by_order(algebra: Algebra, a: Table, b: Table, operation: Callable[[Number, 
     left_passed = right_passed = 0
     for number in sorted(left.keys() | right.keys(), reverse=away > 0):
         x, y, passed = left.get(number, 0), right.get(number, 0), number + away
-        for pair, weight in (((number, number), x * y), ((number, passed), x * right_passed), ((passed, number), left_passed * y)):
+        for pair, weight in (
+            ((number, number), x * y),
+            ((number, passed), x * right_passed),
+            ((passed, number), left_passed * y),
+        ):
             if weight:
                 value = operation(*pair)
                 result[value] = result.get(value, 0) + weight

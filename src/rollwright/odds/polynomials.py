@@ -27,7 +27,9 @@ class Dense(NamedTuple):
     def sparse(self) -> Weights:
         numbers = range(self.low, self.low + self.stride * len(self.weights), self.stride)
         pairs = zip(numbers, self.weights, strict=True)
-        return dict(pairs) if 0 not in self.weights else {number: weight for number, weight in pairs if weight}
+        return (
+            dict(pairs) if 0 not in self.weights else {number: weight for number, weight in pairs if weight}
+        )
 
 
 def is_whole(weights: Weights) -> bool:
@@ -40,12 +42,16 @@ def as_dense(*tables: Weights) -> list[Dense] | None:
         return None
     whole: Any = tables
     lows = [min(table) for table in whole]
-    stride = gcd(*[gcd(*[number - low for number in table]) for table, low in zip(whole, lows, strict=True)]) or 1
+    stride = (
+        gcd(*[gcd(*[number - low for number in table]) for table, low in zip(whole, lows, strict=True)]) or 1
+    )
     dense = []
     for table, low in zip(whole, lows, strict=True):
         if (max(table) - low) // stride > _SPARSEST * len(table):
             return None
-        dense.append(Dense(low, stride, [table.get(number, 0) for number in range(low, max(table) + 1, stride)]))
+        dense.append(
+            Dense(low, stride, [table.get(number, 0) for number in range(low, max(table) + 1, stride)])
+        )
     return dense
 
 
@@ -139,7 +145,9 @@ def _uniform_power(sides: int, count: int) -> list[int]:
     half = [0] * sides + [1]  # padded, so that terms before the first read as 0
     for k in range((size - 1) // 2):
         older = (count * (sides - 1) + sides - k) * half[k]
-        half.append(((k + count) * half[-1] + (k + 1 - sides - count * sides) * half[k + 1] + older) // (k + 1))
+        half.append(
+            ((k + count) * half[-1] + (k + 1 - sides - count * sides) * half[k + 1] + older) // (k + 1)
+        )
     del half[:sides]
     return half + half[: size // 2][::-1]
 
@@ -158,7 +166,9 @@ def keep_highest(die: Dense, count: int, kept: int, meter: Meter) -> Dense:
     """The sum of the highest `kept` of `count` dice, by the face of the lowest die that is kept."""
     weights, bits = die.weights, count * log2(sum(die.weights))
     size = kept * (len(weights) - 1) + 1
-    terms = kept * (kept + 1) / 2 * (3 + multiplying(bits, kept * bits / count)) + kept * (12 + 2 * multiplying(bits / 2, bits / 2))
+    terms = kept * (kept + 1) / 2 * (3 + multiplying(bits, kept * bits / count)) + kept * (
+        12 + 2 * multiplying(bits / 2, bits / 2)
+    )
     meter.pay(len(weights) * (terms + (kept > 1) * size * adding(bits)) + size * storing(bits))
     total, below = [0] * size, 0
     for face, weight in enumerate(weights):

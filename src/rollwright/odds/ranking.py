@@ -44,12 +44,18 @@ class States(NamedTuple):
 class Ranking:
     """`count` is how many items there will be, if that is known. With `lists`, every kept item is held."""
 
-    def __init__(self, algebra: Algebra, window: Window | None, count: int | None, lists: bool = False) -> None:
+    def __init__(
+        self, algebra: Algebra, window: Window | None, count: int | None, lists: bool = False
+    ) -> None:
         self._algebra, self._layout, self._lists = algebra, algebra.layout, lists
         self._window = window or Window()
         if count is not None and not lists:
             first, stop = self._window.ranks(count)
-            alike = (Window(count - first, None, count - stop), Window(None, stop, 0, first), Window(None, None, count - stop, first))
+            alike = (
+                Window(count - first, None, count - stop),
+                Window(None, stop, 0, first),
+                Window(None, None, count - stop, first),
+            )
             self._window = min(alike, key=_room) if stop else Window(0)
         self._items: list[Item] = []
         self._ids: dict[object, int] = {}
@@ -80,9 +86,18 @@ class Ranking:
             return (tuple(ids), 0), leaving.kept
         from_below = window.keep_highest is not None
         leaving = self._items[ids.pop(bisect_right(values, values[0]) - 1 if from_below else -1)]
-        return (tuple(ids), min(gone + 1, window.drop_lowest if from_below else window.drop_highest)), leaving.dropped
+        return (
+            tuple(ids),
+            min(gone + 1, window.drop_lowest if from_below else window.drop_highest),
+        ), leaving.dropped
 
-    def _take(self, result: dict[State, int], state: State, weight: int, choices: Sequence[tuple[int, frozenset[int], int]]) -> None:
+    def _take(
+        self,
+        result: dict[State, int],
+        state: State,
+        weight: int,
+        choices: Sequence[tuple[int, frozenset[int], int]],
+    ) -> None:
         """Add to `result` the state after each choice of an item, the values then taken, and a weight."""
         held, _, marks, number = state
         moves, join = self._moves, self._layout.join
@@ -91,11 +106,19 @@ class Ranking:
             if move is None:
                 move = moves[held, item] = self._move(held, item)
             after, part = move
-            key = (after, taken, marks, number) if part is None else (after, taken, join(marks, part[0]) if marks else marks, number + part[1])
+            key = (
+                (after, taken, marks, number)
+                if part is None
+                else (after, taken, join(marks, part[0]) if marks else marks, number + part[1])
+            )
             result[key] = result.get(key, 0) + weight * ways
 
     def _pay(self, steps: int, bits: int, other_bits: int) -> None:
-        each = _STEP_COST * (1 + len(self._layout.blank)) + multiplying(bits, other_bits) + storing(bits + other_bits) / 2
+        each = (
+            _STEP_COST * (1 + len(self._layout.blank))
+            + multiplying(bits, other_bits)
+            + storing(bits + other_bits) / 2
+        )
         self._algebra.meter.pay(30 + steps * each)
 
     def after_items(self, states: States, sequences: dict[tuple[Item, ...], int], out_of: int) -> States:
@@ -133,19 +156,35 @@ class Ranking:
             states = self.mixed(ended)
         return States(self._forgetting(states.weights), states.out_of) if model.throw.unique else states
 
-    def _after_draw(self, states: States, model: DieModel, draw: Draw, id_of: Callable[[Shown], int], remembers: bool) -> tuple[States, States]:
+    def _after_draw(
+        self, states: States, model: DieModel, draw: Draw, id_of: Callable[[Shown], int], remembers: bool
+    ) -> tuple[States, States]:
         """The states in which the die's chain stops here, and those in which it goes on."""
         unique = model.throw.unique
-        self._pay(len(states.weights) * (len(draw.stops) + len(draw.goes) + 1), states.out_of.bit_length(), draw.out_of.bit_length())
-        draws = {taken: model.made_unique(draw, taken) if unique else draw for taken in {state[1] for state in states.weights}}
+        self._pay(
+            len(states.weights) * (len(draw.stops) + len(draw.goes) + 1),
+            states.out_of.bit_length(),
+            draw.out_of.bit_length(),
+        )
+        draws = {
+            taken: model.made_unique(draw, taken) if unique else draw
+            for taken in {state[1] for state in states.weights}
+        }
         out_of = lcm(*{own.out_of for own in draws.values()})
         halves = []
         for half in (0, 1):
             result: dict[State, int] = {}
             choices = {}
             for taken, own in draws.items():
-                dice, scale, noting = (own.goes if half else own.stops), out_of // own.out_of, unique and (remembers or half)
-                choices[taken] = [(id_of(die), taken | {die[1]} if noting else _NONE_TAKEN, w * scale) for die, w in dice.items()]
+                dice, scale, noting = (
+                    (own.goes if half else own.stops),
+                    out_of // own.out_of,
+                    unique and (remembers or half),
+                )
+                choices[taken] = [
+                    (id_of(die), taken | {die[1]} if noting else _NONE_TAKEN, w * scale)
+                    for die, w in dice.items()
+                ]
             for state, weight in states.weights.items():
                 self._take(result, state, weight, choices[state[1]])
             halves.append(States(result, states.out_of * out_of))
@@ -154,7 +193,9 @@ class Ranking:
     def _forgetting(self, weights: dict[State, int]) -> dict[State, int]:
         result: dict[State, int] = {}
         for (held, _, marks, number), weight in weights.items():
-            result[held, _NONE_TAKEN, marks, number] = result.get((held, _NONE_TAKEN, marks, number), 0) + weight
+            result[held, _NONE_TAKEN, marks, number] = (
+                result.get((held, _NONE_TAKEN, marks, number), 0) + weight
+            )
         return result
 
     def mixed(self, cases: Sequence[States]) -> States:
@@ -162,7 +203,11 @@ class Ranking:
             return cases[0]
         out_of, result = lcm(*[case.out_of for case in cases]), dict[State, int]()
         for case in cases:
-            self._pay(len(case.weights) // 2 + 1, case.out_of.bit_length(), out_of.bit_length() - case.out_of.bit_length())
+            self._pay(
+                len(case.weights) // 2 + 1,
+                case.out_of.bit_length(),
+                out_of.bit_length() - case.out_of.bit_length(),
+            )
             scale = out_of // case.out_of
             for state, weight in case.weights.items():
                 result[state] = result.get(state, 0) + weight * scale

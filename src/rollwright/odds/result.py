@@ -37,7 +37,10 @@ class Odds(Mapping[Number, Fraction]):
         return len(self._weights)
 
     def _moment(self, power: int) -> Fraction:
-        return Fraction(sum([total**power * weight for total, weight in self._weights.items()]), sum(self._weights.values()))
+        return Fraction(
+            sum([total**power * weight for total, weight in self._weights.items()]),
+            sum(self._weights.values()),
+        )
 
     @property
     def mean(self) -> Fraction:
@@ -59,11 +62,15 @@ class Odds(Mapping[Number, Fraction]):
 
     def at_least(self, total: Number | float) -> Fraction:
         least = self._number(total)
-        return Fraction(sum([weight for value, weight in self._weights.items() if value >= least]), self._out_of)
+        return Fraction(
+            sum([weight for value, weight in self._weights.items() if value >= least]), self._out_of
+        )
 
     def at_most(self, total: Number | float) -> Fraction:
         most = self._number(total)
-        return Fraction(sum([weight for value, weight in self._weights.items() if value <= most]), self._out_of)
+        return Fraction(
+            sum([weight for value, weight in self._weights.items() if value <= most]), self._out_of
+        )
 
     def _number(self, total: object) -> Number | float:
         number = total if total in (math.inf, -math.inf) and isinstance(total, float) else from_host(total)

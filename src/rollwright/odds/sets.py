@@ -18,21 +18,29 @@ _ITEM_COST = 50
 
 
 class Selection:
-    def __init__(self, terms: Terms, window: Window | None, target: Target | None, groups: Groups, valued: bool) -> None:
+    def __init__(
+        self, terms: Terms, window: Window | None, target: Target | None, groups: Groups, valued: bool
+    ) -> None:
         self.terms, self.algebra, self.layout = terms, terms.algebra, terms.layout
         self.window, self.target, self.groups, self.valued = window, target, groups, valued
 
     def _member(self, marks: Marks, counts: int, value: Number) -> Item:
         if self.target is not None:
             counts = self.layout.retallied(counts, self.target.tally([value]), self.groups)
-        return Item(value, (marks, counts + worth([value], None, self.target) * self.valued), (self.layout.dropped(marks), 0))
+        return Item(
+            value,
+            (marks, counts + worth([value], None, self.target) * self.valued),
+            (self.layout.dropped(marks), 0),
+        )
 
     def of_members(self, members: Sequence[Table]) -> Table:
         algebra = self.algebra
         if self.window is None:
             total = algebra.nothing
             for member in members:
-                total = algebra.add(total, algebra.mapped(member, lambda *row: self._member(*row).kept, _ITEM_COST))
+                total = algebra.add(
+                    total, algebra.mapped(member, lambda *row: self._member(*row).kept, _ITEM_COST)
+                )
             return total
         ranking = Ranking(algebra, self.window, len(members))
         states = ranking.start()
@@ -50,7 +58,9 @@ class Selection:
         for case in product(*[term.items() for term in terms]):
             throws = [throw for throw, _ in case]
             count = sum((throw.window or Window()).size(throw.count) for throw in throws)
-            ranking = Ranking(self.algebra, self.window, None if any(throw.adds_dice for throw in throws) else count)
+            ranking = Ranking(
+                self.algebra, self.window, None if any(throw.adds_dice for throw in throws) else count
+            )
             states = ranking.start()
             for throw, own in zip(throws, names, strict=True):
                 states = self._after_term(ranking, states, throw, self._die(throw, own))
@@ -60,7 +70,9 @@ class Selection:
             parts.append(table)
         return self.algebra.mix(parts)
 
-    def _after_term(self, ranking: Ranking, states: States, throw: Throw, item: Callable[[Shown], Item]) -> States:
+    def _after_term(
+        self, ranking: Ranking, states: States, throw: Throw, item: Callable[[Shown], Item]
+    ) -> States:
         model = self.terms.model(throw)
         if throw.window is None:
             return ranking.after_term(states, model, item)

@@ -36,7 +36,9 @@ class Table(NamedTuple):
         return (self.out_of if self.out_of > 1 else max(sample, default=1)).bit_length()
 
     def parts(self) -> Iterator[tuple[Part, int]]:
-        return (((marks, number), weight) for marks, row in self.rows.items() for number, weight in row.items())
+        return (
+            ((marks, number), weight) for marks, row in self.rows.items() for number, weight in row.items()
+        )
 
 
 def tabulated(parts: Iterable[tuple[Part, int]], out_of: int) -> Table:
@@ -61,11 +63,17 @@ class Algebra:
         if a is self.nothing or b is self.nothing:
             return b if a is self.nothing else a
         layout, bits = self.layout, (a.bits, b.bits)
-        self.meter.pay(_CALL_COST + multiplying(*bits) + len(a.rows) * len(b.rows) * (12 + _MARKS_COST * len(layout.blank)))
+        self.meter.pay(
+            _CALL_COST
+            + multiplying(*bits)
+            + len(a.rows) * len(b.rows) * (12 + _MARKS_COST * len(layout.blank))
+        )
         rows: dict[Marks, Weights] = {}
         for a_marks, a_row in a.rows.items():
             for b_marks, b_row in b.rows.items():
-                polynomials.convolve_into(rows.setdefault(layout.join(a_marks, b_marks), {}), a_row, b_row, bits, self.meter)
+                polynomials.convolve_into(
+                    rows.setdefault(layout.join(a_marks, b_marks), {}), a_row, b_row, bits, self.meter
+                )
         table = Table(rows, a.out_of * b.out_of)
         return self._capped(table) if layout.caps else table
 
@@ -87,7 +95,10 @@ class Algebra:
         self.meter.pay(multiplying(table.bits * count / 2, table.bits * count / 2) + 3 * table.size)
         only_numbers = list(table.rows) == [self.layout.blank] and not self.layout.caps
         if only_numbers and (dense := polynomials.as_dense(table.rows[self.layout.blank])):
-            return Table({self.layout.blank: polynomials.power(dense[0], count, self.meter).sparse()}, table.out_of**count)
+            return Table(
+                {self.layout.blank: polynomials.power(dense[0], count, self.meter).sparse()},
+                table.out_of**count,
+            )
         result, done = table, 1
         for bit in bin(count)[3:]:
             # Squaring pays only while the table has stopped growing, as it does under caps and marks.
@@ -117,7 +128,10 @@ class Algebra:
         """`change` takes the marks, the counts and the value."""
         self.meter.pay(_CALL_COST + table.size * (_ROW_COST + cost + storing(table.bits)))
         split = self.layout.split
-        return tabulated(((change(marks, *split(number)), weight) for (marks, number), weight in table.parts()), table.out_of)
+        return tabulated(
+            ((change(marks, *split(number)), weight) for (marks, number), weight in table.parts()),
+            table.out_of,
+        )
 
     def with_value(self, table: Table, value: Callable[[Number], Number], cost: float = 0) -> Table:
         return self.mapped(table, lambda marks, counts, old: (marks, counts + value(old)), cost)
@@ -131,19 +145,35 @@ class Algebra:
             parts.setdefault(key(value), []).append(((marks, counts), weight))
         return {case: tabulated(listed, table.out_of) for case, listed in parts.items()}
 
-    def jointly(self, tables: Sequence[Table], cost: float) -> tuple[list[tuple[tuple[Number, ...], Marks, int, int]], int]:
+    def jointly(
+        self, tables: Sequence[Table], cost: float
+    ) -> tuple[list[tuple[tuple[Number, ...], Marks, int, int]], int]:
         """Every way that the tables can come out: their values, marks, counts and weight. Each costs `cost` more."""
         layout, size, bits = self.layout, 1, sum(table.bits for table in tables)
         for table in tables:
             size *= table.size
-            self.meter.pay(size * (3 + len(tables) / 20 + _MARKS_COST * len(layout.blank) + storing(bits) + multiplying(bits / 2, bits / 2)))
+            self.meter.pay(
+                size
+                * (
+                    3
+                    + len(tables) / 20
+                    + _MARKS_COST * len(layout.blank)
+                    + storing(bits)
+                    + multiplying(bits / 2, bits / 2)
+                )
+            )
         self.meter.pay(_CALL_COST + size * cost)
         ways: list[tuple[tuple[Number, ...], Marks, int, int]] = [((), layout.blank, 0, 1)]
         out_of = 1
         for table in tables:
             own = [(marks, *layout.split(number), weight) for (marks, number), weight in table.parts()]
             ways = [
-                ((*values, value), layout.join(marks, own_marks) if marks else marks, counts + own_counts, weight * own_weight)
+                (
+                    (*values, value),
+                    layout.join(marks, own_marks) if marks else marks,
+                    counts + own_counts,
+                    weight * own_weight,
+                )
                 for values, marks, counts, weight in ways
                 for own_marks, own_counts, value, own_weight in own
             ]
@@ -152,7 +182,9 @@ class Algebra:
 
     def applied(self, tables: Sequence[Table], operation: Callable[..., Number], cost: float) -> Table:
         ways, out_of = self.jointly(tables, cost + 4)
-        return tabulated((((marks, counts + operation(*values)), weight) for values, marks, counts, weight in ways), out_of)
+        return tabulated(
+            (((marks, counts + operation(*values)), weight) for values, marks, counts, weight in ways), out_of
+        )
 
     def joint_cases(self, tables: Sequence[Table], key: Callable[..., Key], cost: float) -> dict[Key, Table]:
         """The facts that go with each key of the tables' values."""

@@ -24,7 +24,12 @@ class Terms:
     """Each term may lose `tolerance` to explosions with no cap."""
 
     def __init__(self, algebra: Algebra, tolerance: float) -> None:
-        self.algebra, self.layout, self.meter, self._tolerance = algebra, algebra.layout, algebra.meter, tolerance
+        self.algebra, self.layout, self.meter, self._tolerance = (
+            algebra,
+            algebra.layout,
+            algebra.meter,
+            tolerance,
+        )
         self._tables: dict[tuple[Throw, Groups, bool], Table] = {}
 
     def table(self, throw: Throw, groups: Groups, valued: bool) -> Table:
@@ -37,18 +42,24 @@ class Terms:
     def after_twenties(self, table: Table, terms: int) -> Table:
         if not terms or not self.layout.has_natural:
             return table
-        return self.algebra.mapped(table, lambda marks, counts, value: (self.layout.after_twenties(marks, terms), counts + value), 10)
+        return self.algebra.mapped(
+            table, lambda marks, counts, value: (self.layout.after_twenties(marks, terms), counts + value), 10
+        )
 
     def model(self, throw: Throw) -> DieModel:
         return DieModel(throw, self._tolerance / max(throw.count, 1), self.meter)
 
-    def part_of(self, kind: DieKind, target: Target | None, groups: Groups, valued: bool) -> Callable[[Shown], Part]:
+    def part_of(
+        self, kind: DieKind, target: Target | None, groups: Groups, valued: bool
+    ) -> Callable[[Shown], Part]:
         """What a kept die adds."""
         layout, reads_dice = self.layout, self.layout.reads_dice(groups)
 
         def part(die: Shown) -> Part:
             marks, counts = layout.of_die(kind, target, *die, groups) if reads_dice else (layout.blank, 0)
-            return marks, counts + (0 if not valued else die[1] if target is None else worth(die[1:], None, target))
+            return marks, counts + (
+                0 if not valued else die[1] if target is None else worth(die[1:], None, target)
+            )
 
         return part
 
@@ -59,21 +70,32 @@ class Terms:
         first, stop = (throw.window or Window()).ranks(count)
         keeps_all = throw.window is None or (stop - first == count and not throw.adds_dice)
         kind = throw.kind
-        if only_value and keeps_all and not throw.changes_dice and not throw.target and kind.sides == kind.top - kind.bottom + 1:
+        if (
+            only_value
+            and keeps_all
+            and not throw.changes_dice
+            and not throw.target
+            and kind.sides == kind.top - kind.bottom + 1
+        ):
             self.meter.pay(count * kind.sides / 2 + multiplying(count * 5, count * 5))
             dense = polynomials.power(Dense(kind.bottom, 1, [1] * kind.sides), count, self.meter)
             return Table({blank: dense.sparse()}, kind.sides**count)
         model, part = self.model(throw), self.part_of(kind, throw.target, groups, valued)
         if throw.unique or (model.depth and not keeps_all):
             ranking = Ranking(self.algebra, throw.window, None if model.depth else count)
-            return ranking.table(ranking.after_term(ranking.start(), model, lambda die: Item(die[1], part(die), (blank, 0))))
+            return ranking.table(
+                ranking.after_term(ranking.start(), model, lambda die: Item(die[1], part(die), (blank, 0)))
+            )
         if keeps_all:
             return self.algebra.power(self._chain(model, part), count)
         self.meter.pay(multiplying(*[count * model.first.out_of.bit_length() / 2] * 2))
         if only_value and not throw.target and stop and (first == 0 or stop == count):
             die = self._tabulated(model.first.stops, part, model.first.out_of)
             if dense_die := polynomials.as_dense(die.rows[blank]):
-                return Table({blank: self._one_end(dense_die[0], count, stop - first, first > 0).sparse()}, die.out_of**count)
+                return Table(
+                    {blank: self._one_end(dense_die[0], count, stop - first, first > 0).sparse()},
+                    die.out_of**count,
+                )
         return self._by_rank(model, part, count - stop, count - first) if stop else self.algebra.nothing
 
     def _tabulated(self, dice: dict[Shown, int], part: Callable[[Shown], Part], out_of: int) -> Table:
@@ -90,7 +112,9 @@ class Terms:
         tail = stops if model.is_cut_off else algebra.mix([stops, goes])
         for _ in range(model.depth - 1):
             tail = algebra.mix([stops, algebra.add(goes, tail)])
-        return algebra.mix([first_stops, algebra.add(self._tabulated(model.first.goes, part, model.first.out_of), tail)])
+        return algebra.mix(
+            [first_stops, algebra.add(self._tabulated(model.first.goes, part, model.first.out_of), tail)]
+        )
 
     def _one_end(self, die: Dense, count: int, kept: int, highest: bool) -> Dense:
         if highest:

@@ -59,7 +59,10 @@ class Walk:
         # Equal terms share one table, and are added as a power.
         by_id = {id(table): table for table in tables}
         total = self.algebra.nothing
-        for (key, sign), count in sorted(Counter(zip(map(id, tables), node.signs, strict=True)).items(), key=lambda pair: by_id[pair[0][0]].size):
+        for (key, sign), count in sorted(
+            Counter(zip(map(id, tables), node.signs, strict=True)).items(),
+            key=lambda pair: by_id[pair[0][0]].size,
+        ):
             table = by_id[key] if sign > 0 else self.algebra.with_value(by_id[key], lambda value: -value)
             total = self.algebra.add(total, self.algebra.power(table, count))
         return self._held(node, total, valued)
@@ -80,7 +83,9 @@ class Walk:
 
     def _applied(self, node: nodes.Applied, groups: Groups, valued: bool) -> Table:
         tables, operation = self._all(node.operands, groups), node.operation(self.limits)
-        is_extreme = isinstance(node, nodes.Call) and node.host_function is None and node.name in ("min", "max")
+        is_extreme = (
+            isinstance(node, nodes.Call) and node.host_function is None and node.name in ("min", "max")
+        )
         if not is_extreme and not isinstance(node, nodes.Comparison):
             return self._as_wanted(self.algebra.applied(tables, operation, _cost(node)), valued)
         result = tables[0]
@@ -92,22 +97,35 @@ class Walk:
         parts, undecided = self._ladder(node.operands[:-1:2], groups, stops_on=True)
         taken = zip(node.operands[1::2], parts, strict=False)
         branches = [(branch, facts) for branch, facts in (*taken, (node.operands[-1], undecided)) if facts]
-        return self.algebra.mix([self.algebra.add(facts, self.table(branch, groups, valued)) for branch, facts in branches])
+        return self.algebra.mix(
+            [self.algebra.add(facts, self.table(branch, groups, valued)) for branch, facts in branches]
+        )
 
     def _logic(self, node: nodes.Logic, groups: Groups, valued: bool) -> Table:
         stops_on = node.word == "or"
         parts, undecided = self._ladder(node.operands, groups, stops_on)
         results = [(facts, stops_on) for facts in parts] + [(undecided, not stops_on)]
-        return self.algebra.mix([self.algebra.add(facts, self.algebra.certain(int(truth and valued))) for facts, truth in results if facts])
+        return self.algebra.mix(
+            [
+                self.algebra.add(facts, self.algebra.certain(int(truth and valued)))
+                for facts, truth in results
+                if facts
+            ]
+        )
 
-    def _ladder(self, tests: Sequence[Node], groups: Groups, stops_on: bool) -> tuple[list[Table | None], Table | None]:
+    def _ladder(
+        self, tests: Sequence[Node], groups: Groups, stops_on: bool
+    ) -> tuple[list[Table | None], Table | None]:
         """The facts with which each test is the first to stop, and with which none does; None if that cannot be."""
         parts: list[Table | None] = []
         undecided: Table | None = self.algebra.nothing
         for test in tests:
             if undecided is None:
                 break
-            cases = {truth: self.algebra.add(undecided, facts) for truth, facts in self.algebra.cases(self.table(test, groups, True), bool).items()}
+            cases = {
+                truth: self.algebra.add(undecided, facts)
+                for truth, facts in self.algebra.cases(self.table(test, groups, True), bool).items()
+            }
             parts.append(cases.get(stops_on))
             undecided = cases.get(not stops_on)
         return parts, undecided
@@ -115,7 +133,12 @@ class Walk:
     def _lookup(self, node: nodes.Lookup, groups: Groups, valued: bool) -> Table:
         tests, values = self._all(node.operands[::2], groups), node.operands[1::2]
         cases = self.algebra.joint_cases(tests, operators.level_reached, _cost(node) * len(tests))
-        return self.algebra.mix([self.algebra.add(facts, self.table(values[level], groups, valued)) for level, facts in cases.items()])
+        return self.algebra.mix(
+            [
+                self.algebra.add(facts, self.table(values[level], groups, valued))
+                for level, facts in cases.items()
+            ]
+        )
 
     def _named(self, node: nodes.Named, groups: Groups, valued: bool) -> Table:
         operand, inside, places = node.operands[0], groups.union(node.names), self.layout.totals(node.names)
@@ -129,7 +152,9 @@ class Walk:
 
         def totalled(marks: Marks, counts: int, value: Number) -> Part:
             # One name inside another of the same counts once, but a term's count and sides are not inside it.
-            changed = tuple(value + mark * node.term_only if at in places else mark for at, mark in enumerate(marks))
+            changed = tuple(
+                value + mark * node.term_only if at in places else mark for at, mark in enumerate(marks)
+            )
             return changed, counts + value * valued
 
         return self.algebra.mapped(table, totalled, 10) if places else table
@@ -146,7 +171,10 @@ class Walk:
 
     def _dice(self, node: nodes.Dice, groups: Groups, valued: bool, own: Groups | None = None) -> Table:
         throws, inside = self._throws(node, groups), groups if own is None else own
-        parts = [self.algebra.add(facts, self.terms.table(throw, inside, valued)) for throw, facts in throws.items()]
+        parts = [
+            self.algebra.add(facts, self.terms.table(throw, inside, valued))
+            for throw, facts in throws.items()
+        ]
         return self._held(node, self.algebra.mix(parts), valued)
 
     def _set(self, node: nodes.DiceSet, groups: Groups, valued: bool) -> Table:
@@ -154,15 +182,18 @@ class Walk:
             return plan_selection(node.modifiers, [0] * node.size + list(numbers))
 
         # A set's numbers roll no dice, so there is just one case.
-        [(window, target)] = self.algebra.joint_cases(self._all(node.operands[node.size :], groups), plan, _PLANNING_COST)
+        [(window, target)] = self.algebra.joint_cases(
+            self._all(node.operands[node.size :], groups), plan, _PLANNING_COST
+        )
         selection = Selection(self.terms, window, target, groups, valued)
         if not node.pooled or (window is None and target is None):
-            return self._held(node, selection.of_members(self._all(node.operands[: node.size], groups)), valued)
-        for failed in (part for member in node.pooled_members for part in (member, *member.children[:1])):
-            if isinstance(failed, nodes.Failure):
-                raise failed.error()
-        names = [member.names if isinstance(member, nodes.Named) else () for member in node.pooled_members]
-        return self._held(node, selection.of_pool([self._throws(term, groups) for term in node.pooled_terms], names), valued)
+            return self._held(
+                node, selection.of_members(self._all(node.operands[: node.size], groups)), valued
+            )
+        names = node.pooled_names()
+        return self._held(
+            node, selection.of_pool([self._throws(term, groups) for term in node.pooled_terms], names), valued
+        )
 
 
 def _cost(node: Node) -> float:

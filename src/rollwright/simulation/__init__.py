@@ -1,0 +1,81 @@
+"""Seeded simulation in chunks. The only code that needs numpy, and it is imported only when asked for."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from rollwright.diagnostics import refusal
+from rollwright.ir.facts import Fact
+from rollwright.ir.limits import Limits
+from rollwright.ir.nodes import Node
+from rollwright.ir.numbers import Number
+from rollwright.simulation.columns import TOO_LARGE, Array, distinct
+from rollwright.simulation.facts import Batch, final
+from rollwright.simulation.terms import Terms
+from rollwright.simulation.throwing import MOST_CELLS, Thrower
+from rollwright.simulation.walking import Walk
+
+Progress: TypeAlias = Callable[[int], object] | None
+
+_FIRST_CHUNK = 256  # small, so that a formula that always fails does so at once
+_LARGEST_CHUNK = 1 << 16
+
+
+def require_count(n: Any, limits: Limits, least: int = 0) -> int:
+    try:
+        count = -1 if isinstance(n, bool) else operator.index(n)
+    except TypeError:
+        count = int(n) if isinstance(n, float) and n.is_integer() else -1
+    if count < least:
+        raise refusal("bad-value.count", low=least)
+    if count > limits.simulations:
+        raise refusal("limit.simulations", limit=limits.simulations)
+    return count
+
+
+def simulate_totals(root: Node, limits: Limits, n: int, stream: bytes, progress: Progress) -> Array:
+    totals, done = np.empty(require_count(n, limits), np.int64 if root.bounds.whole else np.float64), 0
+    for (codes, table), _ in _chunks(root, [], limits, len(totals), stream, progress):
+        if (
+            table is not None
+            and root.bounds.whole
+            and any(abs(table[code]) >= TOO_LARGE for code in np.unique(codes))
+        ):
+            raise refusal("limit.number", limit=TOO_LARGE)
+        totals[done : done + len(codes)] = codes if table is None else np.array(table, object)[codes]
+        done += len(codes)
+    return totals
+
+
+def simulate_facts(
+    root: Node, facts: Sequence[Fact], limits: Limits, n: int, stream: bytes, progress: Progress
+) -> Iterator[tuple[list[tuple[Number, ...]], Array]]:
+    """Chunk by chunk, the different ways that the facts came out, and which way each roll did."""
+    for batch in _chunks(
+        root, list(dict.fromkeys(facts)), limits, require_count(n, limits), stream, progress
+    ):
+        yield distinct([final(fact, batch) for fact in facts], len(batch.value.codes))
+
+
+def _chunks(
+    root: Node, facts: Sequence[Fact], limits: Limits, count: int, stream: bytes, progress: Progress
+) -> Iterator[Batch]:
+    generator = np.random.Generator(np.random.PCG64(int.from_bytes(stream, "big")))
+    walk = Walk(Terms(Thrower(generator, limits.draws), facts), limits)
+    # A call or a set holds a column for each of its operands at once.
+    widest = max(len(node.children) for node in root.walk()) * (1 + len(facts))
+    largest = max(_FIRST_CHUNK, min(_LARGEST_CHUNK, MOST_CELLS // max(widest, 1)))
+    size = min(count, _FIRST_CHUNK)
+    while count:
+        yield walk.batch(root, frozenset(), size)
+        count -= size
+        try:
+            if progress is not None:
+                progress(size)
+        except Exception as error:
+            raise refusal("bad-value.progress", reason=repr(error)) from error
+        size = min(count, largest)

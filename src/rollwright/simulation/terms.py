@@ -1,0 +1,128 @@
+"""Dice terms and sets whose numbers are known, rolled many times over."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import numpy as np
+
+from rollwright.ir.dice import Target, Throw, Window, worth
+from rollwright.ir.facts import TALLIED, Fact
+from rollwright.simulation import facts as many_facts
+from rollwright.simulation.columns import Array, Column, added, constant, exactly, only_where, ranks
+from rollwright.simulation.facts import Batch, joined, merged
+from rollwright.simulation.throwing import MOST_CELLS, Dice, Thrower, TooManyCells, kept_by, worth_of
+
+
+class Terms:
+    """`groups` are the names of the groups that a term or set stands in."""
+
+    def __init__(self, thrower: Thrower, facts: Sequence[Fact]) -> None:
+        self._thrower, self._facts = thrower, facts
+
+    def _of_dice(self, groups: frozenset[str]) -> list[Fact]:
+        return [fact for fact in self._facts if fact.name != "total" and fact.is_seen_in(groups)]
+
+    def totals(self, names: Sequence[str]) -> list[Fact]:
+        return [fact for fact in self._facts if fact.name == "total" and fact.group in names]
+
+    def term(self, throw: Throw, groups: frozenset[str], size: int) -> Batch:
+        facts = self._of_dice(groups)
+
+        def some(rolls: int) -> Batch:
+            dice = self._thrower.throw(throw, rolls)
+            if not facts:
+                return Batch(Column(worth_of(dice, throw.window, throw.target)), {})
+            dice = _after(throw.window, dice)
+            return Batch(
+                Column(worth_of(dice, None, throw.target)),
+                many_facts.of_dice(facts, throw.kind, throw.target, dice),
+            )
+
+        return _in_pieces(some, throw.count, size) if throw.count else Batch(constant(0, size), {})
+
+    def pool(
+        self,
+        throws: Sequence[Throw],
+        names: Sequence[Sequence[str]],
+        window: Window | None,
+        target: Target | None,
+        groups: frozenset[str],
+        size: int,
+    ) -> Batch:
+        rolling = [(throw, own) for throw, own in zip(throws, names, strict=True) if throw.count]
+
+        def some(rolls: int) -> Batch:
+            terms = [_after(throw.window, self._thrower.throw(throw, rolls)) for throw, _ in rolling]
+            values = np.concatenate([dice.values for dice in terms])
+            present = np.concatenate(
+                [np.ones(d.values.shape, bool) if d.kept is None else d.kept for d in terms]
+            )
+            pool = _after(window, Dice(values, values, present))
+            assert pool.kept is not None
+            shares = np.split(pool.kept, np.cumsum([len(dice.values) for dice in terms])[:-1])
+            known = []
+            for (throw, own), dice, kept in zip(rolling, terms, shares, strict=True):
+                known.append(
+                    many_facts.of_dice(
+                        self._of_dice(groups.union(own)), throw.kind, target, dice._replace(kept=kept)
+                    )
+                )
+                known.append({fact: Column(worth_of(dice, None, None)) for fact in self.totals(own)})
+            return Batch(Column(worth_of(pool, None, target)), joined(known))
+
+        return (
+            _in_pieces(some, sum(throw.count for throw in throws), size)
+            if rolling
+            else Batch(constant(0, size), {})
+        )
+
+    def members(
+        self,
+        members: Sequence[Batch],
+        window: Window | None,
+        target: Target | None,
+        groups: frozenset[str],
+        size: int,
+    ) -> Batch:
+        flags = (
+            np.ones((len(members), size), bool)
+            if window is None
+            else kept_by(window, ranks([m.value for m in members]), None)
+        )
+        values, known = [], []
+        for (value, facts), kept in zip(members, flags, strict=True):
+            if target is not None:
+                facts = {fact: column for fact, column in facts.items() if fact.name not in TALLIED}
+                facts |= {
+                    fact: _tally(target, fact, value)
+                    for fact in self._of_dice(groups)
+                    if fact.name in TALLIED
+                }
+                value = exactly(lambda total: worth([total], None, target), [value], size)
+            values.append(only_where(kept, value))
+            known.append(many_facts.of_member(facts, kept))
+        return Batch(reduce(added, values), joined(known))
+
+
+def _tally(target: Target, fact: Fact, value: Column) -> Column:
+    return exactly(lambda total: target.tally([total])[fact.name == "failures"], [value], len(value.codes))
+
+
+def _after(window: Window | None, dice: Dice) -> Dice:
+    return dice if window is None else dice._replace(kept=kept_by(window, dice.values, dice.kept))
+
+
+def _in_pieces(some: Callable[[int], Batch], dice: int, size: int) -> Batch:
+    """As many rolls at a time as there is room for."""
+    pieces: list[tuple[Array, Batch]] = []
+    done, step = 0, max(1, MOST_CELLS // dice)
+    while done < size:
+        rolls = min(step, size - done)
+        try:
+            pieces.append((np.arange(done, done + rolls), some(rolls)))
+            done += rolls
+        except TooManyCells:
+            step = max(1, rolls // 8)
+    return merged(pieces, size)
