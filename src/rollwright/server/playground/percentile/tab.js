@@ -1,0 +1,69 @@
+// The Percentile test tab: a front for the `skill` check of the `percentile` system.
+
+import { Turns, ask, ownProblem } from "../shared/api.js";
+import { labeller, loadCatalogue, systemNamed } from "../shared/catalogue.js";
+import { byId, fill, onSubmit } from "../shared/dom.js";
+import { numberField } from "../shared/fields.js";
+import { onLanguage, say } from "../shared/language.js";
+import { drawOutcomes } from "../shared/outcomes.js";
+import { showProblems } from "../shared/problems.js";
+import { Tray } from "../tray/tray.js";
+
+const [SYSTEM, CHECK] = ["percentile", "skill"];
+const RANGES = { skill: { min: 1, max: 99 }, bonus: { min: 0, max: 2 }, penalty: { min: 0, max: 2 } };
+
+export function startPercentileTab() {
+  const [problemBox, oddsBox] = ["percentile-problems", "percentile-odds"].map(byId);
+  const tray = new Tray(byId("percentile-tray"), "tray.empty-percentile");
+  const [rollTurns, oddsTurns] = [new Turns(), new Turns()];
+  const entered = { skill: 50, bonus: 0, penalty: 0 };
+  const edge = () => entered.bonus - entered.penalty;
+
+  function drawFields() {
+    const field = ([name, range]) =>
+      numberField(say(`percentile.${name}`), { value: entered[name], ...range }, (value) => {
+        entered[name] = value ?? 0;
+        refresh();
+      });
+    fill(byId("percentile-fields"), Object.entries(RANGES).map(field));
+  }
+
+  async function askAbout(route) {
+    const wrong = Object.entries(RANGES)
+      .filter(([name, { min, max }]) => !Number.isInteger(entered[name]) || entered[name] < min || entered[name] > max)
+      .map(([name, range]) => ownProblem("percentile.range", { name: say(`percentile.${name}`), ...range }));
+    if (wrong.length > 0) return { problems: wrong };
+    const request = { system: SYSTEM, check: CHECK, inputs: { stat: entered.skill, edge: edge() } };
+    const problems = await loadCatalogue();
+    return problems ? { problems } : ask(route, request);
+  }
+
+  function describeEdge() {
+    if (edge() !== 0) return say(edge() > 0 ? "percentile.net-bonus" : "percentile.net-penalty", { count: Math.abs(edge()) });
+    return say(entered.bonus > 0 ? "percentile.cancelled" : "percentile.plain");
+  }
+
+  async function refresh() {
+    const isNewest = oddsTurns.begin();
+    byId("percentile-edge").textContent = describeEdge();
+    const { answer, problems } = await askAbout("odds");
+    if (!isNewest()) return;
+    showProblems(problemBox, problems);
+    fill(oddsBox, answer && drawOutcomes(answer, systemNamed(SYSTEM).checks[CHECK], labeller(SYSTEM)));
+  }
+
+  onSubmit(byId("percentile-form"), async () => {
+    const isNewest = rollTurns.begin();
+    const { answer, problems } = await askAbout("check");
+    if (!isNewest()) return;
+    showProblems(problemBox, problems);
+    if (answer) tray.show([answer]);
+    if (answer && !oddsBox.hasChildNodes()) refresh(); // the server is back
+  });
+  onLanguage(() => {
+    drawFields();
+    if (!byId("percentile").hidden) refresh();
+  });
+  drawFields();
+  return refresh;
+}

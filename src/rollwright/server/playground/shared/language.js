@@ -1,0 +1,46 @@
+// The page's own words, and numbers, in the chosen language.
+
+import english from "../words/en.js";
+import portuguese from "../words/pt-BR.js";
+
+const WORDS = { en: english, "pt-BR": portuguese };
+const listeners = [];
+let current = "en";
+
+export const LANGUAGES = Object.keys(WORDS);
+export const language = () => current;
+export const onLanguage = (listener) => listeners.push(listener);
+
+export function setLanguage(code) {
+  current = document.documentElement.lang = code;
+  for (const node of document.querySelectorAll("[data-text]")) node.textContent = say(node.dataset.text);
+  for (const node of document.querySelectorAll("[data-label]")) node.setAttribute("aria-label", say(node.dataset.label));
+  for (const listener of listeners) listener();
+}
+
+/** An entry that is a pair is singular and plural, chosen by `details.count`. */
+export function say(key, details = {}) {
+  const entry = WORDS[current][key];
+  const sentence = Array.isArray(entry) ? entry[details.count === 1 ? 0 : 1] : entry;
+  return sentence.replace(/\{(\w+)\}/g, (_, name) => details[name]);
+}
+
+/** A system's text is either plain or a table by locale. */
+export function inLanguage(text, code = current) {
+  return typeof text === "string" ? text : (text[code] ?? text.en ?? Object.values(text)[0]);
+}
+
+export function decimal(number, digits = 2) {
+  return number.toLocaleString(current, { maximumFractionDigits: digits });
+}
+
+/** Never rounds a possible thing to 0%, or an uncertain one to 100%. */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.001) return `<${decimal(0.1)}%`;
+  if (chance < 1 && chance > 0.999) return `>${decimal(99.9)}%`;
+  return `${decimal(chance * 100, 1)}%`;
+}
+
+/** Takes a record's number: an integer, or a fraction as text. */
+export const exact = (number) => String(number).replace("-", "−");
+export const signed = (number) => (String(number).startsWith("-") ? exact(number) : `+${number}`);

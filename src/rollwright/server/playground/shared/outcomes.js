@@ -1,0 +1,34 @@
+// The chance of each outcome of a check.
+
+import { element, styled } from "./dom.js";
+import { percent, say } from "./language.js";
+
+/** The class that colours an outcome. */
+export function tone(success) {
+  return success === true ? "good" : success === false ? "bad" : "open";
+}
+
+/** `odds` is the route's answer, and `check` the system's description of the check. */
+export function drawOutcomes(odds, check, label) {
+  const { chances, success, tags } = odds.approximate;
+  const possible = (table) => Object.entries(table).filter(([, chance]) => chance > 0);
+  const bestFirst = possible(chances).reverse();
+  const isJudged = bestFirst.some(([name]) => tone(check.outcomes[name]) !== "open");
+  const hint = chances.pending > 0 ? "odds.pending" : isJudged ? null : "odds.no-outcomes";
+  return [
+    hint
+      ? element("p", { class: "hint" }, say(hint))
+      : element("p", { class: "headline" }, element("strong", {}, percent(success)), ` ${say("odds.success")}`),
+    rows("outcomes", bestFirst.map(([name, chance]) => row(label(name), chance, tone(check.outcomes[name])))),
+    possible(tags).length > 0 && rows("tags", possible(tags).map(([name, chance]) => row(label(name), chance, "open"))),
+  ];
+}
+
+function rows(kind, items) {
+  return element("ul", { class: `chances ${kind}` }, items);
+}
+
+function row(name, chance, colour) {
+  const bar = styled(element("span", { class: "meter" }), { "--share": `${chance * 100}%` });
+  return element("li", { class: colour }, element("span", {}, name), bar, element("b", {}, percent(chance)));
+}

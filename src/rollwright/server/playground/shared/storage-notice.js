@@ -1,0 +1,30 @@
+// Says when browser storage could not be opened or written, and offers what it holds as a file.
+
+import { button, byId, element, fill } from "./dom.js";
+import { onLanguage, say } from "./language.js";
+import { onStored, storageTrouble } from "./storage.js";
+
+export function startStorageNotice() {
+  const box = byId("storage-notice");
+  let [shown, dismissed] = [undefined, undefined];
+
+  function draw() {
+    shown = storageTrouble()?.kind;
+    if (!shown || shown === dismissed) return fill(box);
+    const dismiss = () => {
+      dismissed = shown;
+      draw();
+    };
+    const actions = element("div", { class: "fixes" }, button(say("storage.download"), download), button(say("action.close"), dismiss));
+    fill(box, element("div", { class: "problem warning" }, element("p", {}, say(`storage.${shown}`)), actions));
+  }
+
+  onStored(() => storageTrouble()?.kind !== shown && draw());
+  onLanguage(draw);
+  draw();
+}
+
+function download() {
+  const href = URL.createObjectURL(new Blob([storageTrouble().text], { type: "application/json" }));
+  element("a", { href, download: "rollwright-playground.json" }).click();
+}

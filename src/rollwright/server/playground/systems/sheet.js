@@ -1,0 +1,61 @@
+// The computed sheet, and how each value came about.
+
+import { Turns, ask } from "../shared/api.js";
+import { button, byId, element, fill, styled } from "../shared/dom.js";
+import { exact, signed } from "../shared/language.js";
+
+export class SheetView {
+  #list = byId("sheet");
+  #explanation = byId("explanation");
+  #turns = new Turns();
+  #explained = null;
+
+  clear() {
+    this.#turns.cancel();
+    fill(this.#list);
+    fill(this.#explanation);
+  }
+
+  draw(sheet, { system, character, label }) {
+    const explain = async () => {
+      const [name, isNewest] = [this.#explained, this.#turns.begin()];
+      for (const tile of this.#list.querySelectorAll("button")) tile.setAttribute("aria-pressed", tile.value === name);
+      if (!Object.hasOwn(sheet, name)) return fill(this.#explanation);
+      const { answer, problems } = await ask("sheet", { system: system.id, character, explain: name });
+      if (isNewest()) fill(this.#explanation, answer?.explanation ?? problems[0].message);
+    };
+    const tile = (name) => {
+      const choose = () => {
+        this.#explained = this.#explained === name ? null : name;
+        explain();
+      };
+      const face = [element("span", { class: "name" }, label(name)), figures(name, sheet, system)];
+      return element("li", {}, button(face, choose, { value: name }));
+    };
+    fill(this.#list, shownNames(sheet, system).map(tile));
+    explain();
+  }
+}
+
+/** What the system declares, and then any other value that is not 0 and is not on a tile already. */
+function shownNames(sheet, system) {
+  const declared = [...system.bars, ...system.attributes, ...system.values];
+  const onTiles = new Set([
+    ...declared,
+    ...system.bars.map((name) => `${name}.max`),
+    ...system.attributes.map((name) => `${name}.mod`),
+  ]);
+  return [...declared, ...Object.keys(sheet).filter((name) => !onTiles.has(name) && !name.includes(".") && sheet[name] !== 0)];
+}
+
+function figures(name, sheet, system) {
+  const [value, most, modifier] = [name, `${name}.max`, `${name}.mod`].map((key) => sheet[key]);
+  if (system.bars.includes(name)) {
+    const meter = styled(element("span", { class: "meter" }), { "--share": `${most > 0 ? (100 * value) / most : 0}%` });
+    return element("span", {}, element("b", {}, exact(value)), element("small", {}, ` / ${exact(most)}`), meter);
+  }
+  const isAttribute = system.attributes.includes(name);
+  const text = isAttribute && system.ladder.length > 0 ? `d${value}` : exact(value?.formula ?? value);
+  const aside = isAttribute && modifier !== value && element("small", {}, ` ${signed(modifier)}`);
+  return element("span", {}, element("b", {}, text), aside);
+}

@@ -1,0 +1,84 @@
+// The felt on which results land.
+
+import { labeller } from "../shared/catalogue.js";
+import { classes, element, fill } from "../shared/dom.js";
+import { exact, onLanguage, say } from "../shared/language.js";
+import { drawResult, headline, naturals } from "./result.js";
+import { dieShape } from "./shapes.js";
+
+const MOST_DICE_AT_ONCE = 300;
+
+export class Tray {
+  #felt = element("div");
+  // A screen reader hears a short summary; the dice are there to explore.
+  #announcer = element("p", { class: "unseen", role: "status" });
+  #records = [];
+  #options = {};
+  #emptyKey;
+
+  constructor(box, emptyKey) {
+    this.#emptyKey = emptyKey;
+    box.append(this.#felt, this.#announcer);
+    onLanguage(() => this.redraw());
+    this.redraw();
+  }
+
+  /**
+   * `onChange(records)` hears of dice kept or rerolled, `isSettled()` withdraws that offer,
+   * and `effectsAction(record)` gives a control to stand beside the effects.
+   */
+  show(records, options = {}) {
+    this.#records = [...records];
+    this.#options = options;
+    this.redraw(true);
+    this.#announce(records);
+    // On a phone the tray may be below the fold.
+    if (records.length > 0) this.#felt.firstChild.firstChild.scrollIntoView({ block: "nearest" });
+  }
+
+  clear() {
+    this.show([]);
+  }
+
+  redraw(isThrown = false) {
+    const records = this.#records;
+    this.#felt.className = classes({ felt: true, several: records.length > 1, thrown: isThrown });
+    if (records.length === 0) {
+      fill(this.#felt, element("p", { class: "empty" }, dieShape("d20"), say(this.#emptyKey)));
+      return;
+    }
+    const { isSettled, effectsAction } = this.#options;
+    const mostDice = Math.ceil(MOST_DICE_AT_ONCE / records.length);
+    const draw = (record, place) => {
+      const onRecord = !isSettled?.() && ((next) => this.#replace(records, place, next));
+      return drawResult(record, { mostDice, onRecord: onRecord || undefined, effectsAction });
+    };
+    fill(this.#felt, records.map(draw));
+  }
+
+  /** For when the control that had the focus is gone. */
+  focus(place = 0) {
+    this.#felt.children[place].focus();
+  }
+
+  #replace(records, place, next) {
+    if (records !== this.#records) return; // a newer roll has landed since
+    records[place] = next;
+    this.#options.onChange?.(records);
+    this.redraw();
+    this.#announce([next]);
+    this.focus(place);
+  }
+
+  #announce(records) {
+    // A new node, so that the same total twice is still announced.
+    fill(this.#announcer, records.length > 0 && element("span", {}, records.map(summary).join("; ")));
+  }
+}
+
+function summary(record) {
+  const total = headline(record);
+  const reading = record.check ? [record.outcome, ...record.tags].map(labeller(record.system, record.check)) : [];
+  const words = naturals(record).map((word) => say(`result.${word}`));
+  return [record.label, total !== null && exact(total), ...words, ...reading].filter(Boolean).join(", ");
+}

@@ -1,0 +1,36 @@
+// How a check was read: its outcome, tags, cards and effects.
+
+import { element } from "../shared/dom.js";
+import { exact, inLanguage, say, signed } from "../shared/language.js";
+import { tone } from "../shared/outcomes.js";
+
+export function drawOutcome(record, label) {
+  const symbols = Object.entries(record.symbols).map(([symbol, count]) => `${label(symbol)} × ${count}`);
+  return element(
+    "div",
+    { class: "verdict" },
+    element("strong", { class: `outcome ${tone(record.success)}` }, label(record.outcome)),
+    [...record.tags.map(label), ...symbols].map((text) => element("span", { class: "chip" }, text)),
+    record.target !== null && element("span", { class: "aside" }, say("check.target", { target: exact(record.target) })),
+    record.margin !== null && element("span", { class: "aside" }, say("check.margin", { margin: signed(record.margin) })),
+  );
+}
+
+export function drawCards(record) {
+  if (record.cards.length === 0) return null;
+  const cards = record.cards.map((name) => element("li", {}, cardName(record, name)));
+  return element("ul", { class: "cards", "aria-label": say("check.cards") }, cards);
+}
+
+/** A record names its cards in the language that it was rolled in, and its check has the others. */
+function cardName(record, name) {
+  const card = record.check.cards?.find((card) => card.name && inLanguage(card.name, record.lang) === name);
+  return card ? inLanguage(card.name) : name;
+}
+
+export function drawEffects(record, label, action) {
+  const effects = Object.entries(record.effects);
+  if (effects.length === 0) return null;
+  const chips = effects.map(([name, amount]) => element("li", { class: "chip" }, `${label(name)} ${signed(amount)}`));
+  return element("div", { class: "effects" }, element("ul", { "aria-label": say("check.effects") }, chips), action);
+}
