@@ -72,6 +72,14 @@ class _Shares(Chances):
     def tags(self) -> Mapping[str, Fraction]:
         return self._tags
 
+    def approximate(self) -> dict[str, Any]:
+        """Floats to draw with: `chances`, `success` and `tags`."""
+        return {
+            "chances": {name: float(chance) for name, chance in self.items()},
+            "success": float(self.success),
+            "tags": {name: float(chance) for name, chance in self.tags.items()},
+        }
+
 
 class CheckOdds(_Shares):
     """The exact chance of each outcome, worst first."""
@@ -91,11 +99,7 @@ class CheckOdds(_Shares):
             "success": fraction_text(self.success),
             "tags": {name: fraction_text(chance) for name, chance in self.tags.items()},
             "truncated": fraction_text(self.truncated),
-            "approximate": {
-                "chances": {name: float(chance) for name, chance in self.items()},
-                "success": float(self.success),
-                "tags": {name: float(chance) for name, chance in self.tags.items()},
-            },
+            "approximate": self.approximate(),
         }
 
 
@@ -107,6 +111,9 @@ class CheckEstimate(_Shares):
     @property
     def rolls(self) -> int:
         return self._out_of
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"rolls": self.rolls, "approximate": self.approximate()}
 
 
 def _judging(check: Check, values: Values) -> Callable[[Iterable[Number]], Verdict]:

@@ -81,16 +81,16 @@ def _get(values: Mapping[Any, Any], key: str) -> Any:
 def names_in(values: Values) -> list[str]:
     """Some of the references that the values answer, to suggest from."""
     try:
-        return list(islice(_names(values, "", _DEEPEST_LISTED), 2000))
+        return list(islice(every_name(values), 2000))
     except Exception:  # a host's broken mapping must not hide the error being explained
         return []
 
 
-def _names(values: Values, prefix: str, depth: int) -> Iterator[str]:
+def every_name(values: Values, prefix: str = "", depth: int = _DEEPEST_LISTED) -> Iterator[str]:
     for key, value in values.items():
         yield f"{prefix}{key}"
         if depth and isinstance(value, Mapping):
-            yield from _names(value, f"{prefix}{key}.", depth - 1)
+            yield from every_name(value, f"{prefix}{key}.", depth - 1)
 
 
 def require_mapping(values: object, name: str = "values") -> Values:

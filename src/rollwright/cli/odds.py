@@ -1,0 +1,116 @@
+"""`odds`: finding the chances. `charts` and `exports` show them."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import ChainMap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rollwright.cli import charts, exports, reading, terminal
+from rollwright.cli.chances import Outcomes, Totals
+from rollwright.cli.options import OPPOSITION, VALUES, Given, command, named_value
+
+if TYPE_CHECKING:
+    from rollwright.formula import Formula
+
+Progress = Callable[[int], object] | None
+
+_MOST_VARIED = 1000
+
+
+def _varied(_: click.Context, __: click.Parameter, setting: str | None) -> list[dict[str, Any]]:
+    """The value that each row changes; one row that changes nothing if there is no `--vary`."""
+    if setting is None:
+        return [{}]
+    name, text = named_value(setting)
+    values: Any = [value.strip() for value in text.split(",")]
+    if ends := re.fullmatch(r"([-+]?[0-9]{1,15})\s*\.\.\s*([-+]?[0-9]{1,15})", text):
+        first, last = map(int, ends.groups())
+        values = range(first, last + 1) if first <= last else range(first, last - 1, -1)
+    elif ".." in text or not all(values):
+        raise click.BadParameter("write name=10..20 or name=1,3,5")
+    if len(values) > _MOST_VARIED:
+        raise click.BadParameter(f"vary over at most {_MOST_VARIED} values")
+    return [{name: value} for value in values]
+
+
+@command("odds", *VALUES, "system", *OPPOSITION, "seed", "key", "profile")
+@click.argument("subjects", metavar="FORMULA... | CHECK...", nargs=-1, required=True)
+@click.option("--vary", callback=_varied, metavar="NAME=10..20", help="A table over a value's range or list.")
+@click.option("--simulate", type=click.IntRange(min=1), metavar="N", help="Estimate from N rolls instead.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+def odds(
+    given: Given, subjects: tuple[str, ...], vary: list[dict[str, Any]], simulate: int | None, as_csv: bool
+) -> None:
+    """Chart the exact odds of formulas or, with --system, of checks."""
+    if as_csv and given.as_json:
+        raise click.UsageError("Give one of --json and --csv.")
+    found: list[Any]
+    with _progress(given, (simulate or 0) * len(subjects) * len(vary)) as progress:
+        if given.system is not None:
+            found = [_of_check(given, name, row, simulate, progress) for name in subjects for row in vary]
+        else:
+            formulas = _formulas(given, subjects, vary[0])
+            found = [
+                _of_formula(given, formula, row, simulate, progress) for formula in formulas for row in vary
+            ]
+    if given.as_json or as_csv:
+        (exports.print_csv if as_csv else exports.print_json)(found)
+    elif given.system is None:
+        (charts.vary_totals if vary[0] else charts.totals)(given, found)
+    else:
+        for first in range(0, len(found), len(vary)):
+            (charts.vary_outcomes if vary[0] else charts.outcomes)(given, found[first : first + len(vary)])
+
+
+def _formulas(given: Given, texts: tuple[str, ...], varied: dict[str, Any]) -> list[Formula]:
+    formulas = [given.engine.compile(reading.formula([text])) for text in texts]
+    for name in varied:
+        if not any(name in formula.references for formula in formulas):
+            raise click.UsageError(
+                f'No formula reads @{name}. For a chance of success, try "d20+5 >= @{name}".'
+            )
+    if warnings := [warning for formula in formulas for warning in formula.warnings]:
+        terminal.report(warnings, given.as_json)
+    return formulas
+
+
+def _of_formula(
+    given: Given, formula: Formula, varied: dict[str, Any], rolls: int | None, progress: Progress
+) -> Totals:
+    known: Any = given.values
+    values = ChainMap(varied, known)
+    if rolls is None:
+        return Totals.exactly(formula, varied, formula.odds(values))
+    return Totals.counted(
+        formula, varied, formula.simulate(values, rolls, **given.seeding, progress=progress)
+    )
+
+
+def _of_check(
+    given: Given, name: str, varied: dict[str, Any], rolls: int | None, progress: Progress
+) -> Outcomes:
+    assert given.system is not None
+    asked = name, given.sheet, {**given.inputs, **varied}
+    if rolls is None:
+        return Outcomes(name, varied, given.system.odds(*asked, **given.opposition), None)
+    estimate = given.system.estimate(*asked, **given.opposition, n=rolls, **given.seeding, progress=progress)
+    return Outcomes(name, varied, estimate, rolls)
+
+
+@contextmanager
+def _progress(given: Given, rolls: int) -> Iterator[Progress]:
+    if not rolls or not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(given.say("simulating"), total=rolls)
+        yield lambda done: bar.advance(task, done)

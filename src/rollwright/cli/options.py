@@ -1,0 +1,184 @@
+"""The options that commands share, and the engine, values and dice that they stand for."""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rollwright.cli import reading, terminal
+from rollwright.diagnostics import LOCALES, Phrase, RollwrightError, printable, supported_locale
+from rollwright.engine import Engine
+from rollwright.ir.limits import PROFILE_LIMITS
+from rollwright.ir.values import Values
+
+if TYPE_CHECKING:
+    from rollwright.systems.sheet import Sheet
+    from rollwright.systems.system import System
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+_LITERALS = {"null": None, "true": True, "false": False}
+
+
+def named_value(setting: str) -> tuple[str, str]:
+    name, sign, value = (part.strip() for part in setting.partition("="))
+    if not (name and sign and value):
+        raise click.BadParameter(f"write name=value, and not “{printable(setting)}”")
+    return name.removeprefix("@"), value
+
+
+def _settings(_: click.Context, __: click.Parameter, settings: tuple[str, ...]) -> dict[str, Any]:
+    # Numbers stay text, which the library reads exactly.
+    return {name: _LITERALS.get(value, value) for name, value in map(named_value, settings)}
+
+
+def whole_numbers(_: click.Context, __: click.Parameter, text: str | None) -> list[int] | None:
+    if text is None:
+        return None
+    numbers = text.replace(",", " ").split()
+    if not all(re.fullmatch(r"[-+]?[0-9]{1,18}", number) for number in numbers):
+        raise click.BadParameter("write whole numbers between commas, as in 6,3")
+    return [int(number) for number in numbers]
+
+
+def _language(_: click.Context, __: click.Parameter, tag: str) -> str:
+    if locale := supported_locale(tag):
+        return locale
+    raise click.BadParameter(f"choose from {', '.join(LOCALES)}")
+
+
+_SHARED: dict[str, Decorator] = {
+    "settings": click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        callback=_settings,
+        metavar="NAME=VALUE",
+        help="A value or an input.",
+    ),
+    "values": click.option("--values", metavar="FILE", help="Values or inputs, in JSON or TOML."),
+    "system": click.option("--system", metavar="SYSTEM", help="A bundled system's id, or a system file."),
+    "character": click.option("--character", metavar="FILE", help="A character of the system."),
+    "example": click.option("--example", is_flag=True, help="Use the system's example character."),
+    "opponent": click.option("--opponent", metavar="FILE", help="The character on the other side."),
+    "using": click.option("--using", metavar="GEAR", help="The gear that the check is made with."),
+    "seed": click.option("--seed", help="The secret that the dice come from."),
+    "key": click.option("--key", help="This roll's name under the seed."),
+    "faces": click.option("--faces", callback=whole_numbers, metavar="6,3", help="Faces of physical dice."),
+    "profile": click.option(
+        "--profile", type=click.Choice(list(PROFILE_LIMITS)), help="The notation allowed."
+    ),
+    "lang": click.option(
+        "--lang", default=LOCALES[0], envvar="ROLLWRIGHT_LANG", callback=_language, help="en or pt-BR."
+    ),
+    "json": click.option("--json", is_flag=True, help="Print JSON."),
+}
+VALUES = ("settings", "values", "character", "example")
+DICE = ("seed", "key", "faces")
+OPPOSITION = ("opponent", "using")
+
+
+class Given:
+    """What the shared options say. Files are read when first needed."""
+
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.options = options
+        self.locale: str = options["lang"]
+        self.as_json: bool = options["json"]
+
+    def say(self, key: str, **details: object) -> str:
+        return Phrase.of(f"cli.{key}", **details).say(self.locale)
+
+    @cached_property
+    def system(self) -> System | None:
+        source = self.options["system"]
+        return None if source is None else reading.system(source, Engine(locale=self.locale))
+
+    @cached_property
+    def engine(self) -> Engine:
+        systems = self.system and [self.system]
+        return Engine(self.options["profile"] or "full", systems=systems, locale=self.locale)
+
+    @cached_property
+    def sheet(self) -> Sheet | None:
+        if self.options["example"] and self.options["character"] is not None:
+            raise click.UsageError("Give a character or --example, and not both.")
+        if self.options["example"] and self.system:
+            return self.system.sheet(self.system.example)
+        return self._sheet_in("example" if self.options["example"] else "character")
+
+    def _sheet_in(self, option: str) -> Sheet | None:
+        path = self.options[option]
+        if path is None:
+            return None
+        if self.system is None:
+            raise click.UsageError(f"--{option} needs --system.")
+        return self.system.sheet(reading.table(path))
+
+    @cached_property
+    def inputs(self) -> dict[str, Any]:
+        path = self.options["values"]
+        return {**({} if path is None else reading.table(path)), **self.options["settings"]}
+
+    @property
+    def values(self) -> Values:
+        """The inputs, over the character's sheet if there is one."""
+        sheet: Any = self.sheet
+        return self.inputs if sheet is None else ChainMap(self.inputs, sheet)
+
+    @cached_property
+    def opposition(self) -> dict[str, Any]:
+        return {"opponent": self._sheet_in("opponent"), "using": self.options["using"]}
+
+    @property
+    def seeding(self) -> dict[str, Any]:
+        return {"seed": self.options["seed"], "key": self.options["key"]}
+
+    @property
+    def dice(self) -> dict[str, Any]:
+        return {**self.seeding, "faces": self.options["faces"]}
+
+
+class _Command(click.Command):
+    """Takes `-1+1d20` as an argument, and still refuses a misspelt option."""
+
+    ignore_unknown_options = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # As a short option, the h of `-2d20h1` would ask for help.
+        ctx.help_option_names = ["--help"]
+        options = [option for option in self.get_params(ctx) if isinstance(option, click.Option)]
+        takes_value = {name: not option.is_flag for option in options for name in option.opts}
+        words, place = list(args), 0
+        while place < len(words) and words[place] != "--":
+            words[place] = "--help" if words[place] == "-h" else words[place]
+            name = words[place].partition("=")[0]
+            if name not in takes_value and re.fullmatch("--[A-Za-z][A-Za-z-]+", name):
+                raise click.NoSuchOption(name, ctx=ctx)
+            place += 2 if takes_value.get(words[place]) else 1
+        return super().parse_args(ctx, words)
+
+
+def command(name: str, *shared: str) -> Callable[[Callable[..., None]], click.Command]:
+    """A command with these shared options, which it receives as one `Given`. Refusals end it with status 1."""
+
+    def declare(run: Callable[..., None]) -> click.Command:
+        @wraps(run)
+        def invoked(**arguments: Any) -> None:
+            given = Given({option: arguments.pop(option, None) for option in _SHARED})
+            try:
+                run(given, **arguments)
+            except RollwrightError as error:
+                terminal.report(error.within(given.locale).diagnostics, given.as_json)
+                raise click.exceptions.Exit(1) from None
+
+        for option in reversed((*shared, "lang", "json")):
+            invoked = _SHARED[option](invoked)  # type: ignore[assignment]
+        return click.command(name, cls=_Command)(invoked)
+
+    return declare

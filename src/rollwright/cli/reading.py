@@ -1,0 +1,60 @@
+"""Reading what an argument names: a file, or standard input for `-`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rollwright import files
+from rollwright.diagnostics import refusal
+from rollwright.engine import Engine
+from rollwright.ir.limits import DEFAULT_LIMITS
+
+if TYPE_CHECKING:
+    from rollwright.systems.system import System
+
+STANDARD_INPUT = "-"
+#: A record of 10,000 dice, or a list of every formula in a game, is larger than any system file.
+LARGE_FILE = 32 << 20
+
+
+def text(path: str, code: str, most_bytes: int = DEFAULT_LIMITS.file_bytes) -> str:
+    if path == STANDARD_INPUT:
+        return files.decode(click.get_binary_stream("stdin").read(most_bytes + 1), code, most_bytes)
+    return files.read_text(path, code, most_bytes)
+
+
+def formula(words: Sequence[str]) -> str:
+    """The shell splits `1d20 + 5` into words, which are joined again."""
+    return text(STANDARD_INPUT, "syntax").rstrip("\n") if list(words) == [STANDARD_INPUT] else " ".join(words)
+
+
+def document(path: str) -> Any:
+    content = text(path, "bad-value")
+    is_json = path.lower().endswith(".json") or (
+        not path.lower().endswith(".toml") and content.lstrip().startswith(("{", '["'))
+    )
+    return (files.parse_json if is_json else files.parse_toml)(content, "bad-value")
+
+
+def table(path: str) -> dict[str, Any]:
+    data = document(path)
+    if not isinstance(data, dict):
+        raise refusal("bad-value.not-mapping", name=path)
+    return data
+
+
+def records(path: str) -> list[Any]:
+    """One record, a list of them, or what `/v1/roll` answers."""
+    data = files.parse_json(text(path, "bad-record", LARGE_FILE), "bad-record")
+    data = data.get("results", data) if isinstance(data, dict) else data
+    return data if isinstance(data, list) and data else [data]
+
+
+def system(source: str, engine: Engine) -> System:
+    from rollwright.systems.sources import from_text
+
+    typed: Any = from_text(text(source, "bad-system"), engine.limits) if source == STANDARD_INPUT else source
+    return engine.load_system(typed)

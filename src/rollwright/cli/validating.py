@@ -1,0 +1,69 @@
+"""`validate`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+from attrs import evolve
+
+from rollwright.cli import reading, terminal
+from rollwright.cli.options import VALUES, Given, command
+from rollwright.diagnostics import Diagnostic, RollwrightError
+from rollwright.ir.values import every_name
+
+
+@command("validate", *VALUES, "system", "profile")
+@click.argument("formula", nargs=-1)
+@click.option("--file", metavar="FILE", help="A file with one formula on each line.")
+@click.option("--line", "as_line", is_flag=True, help="Read the text as a roll line.")
+@click.option("--schema", metavar="FILE", help="The names that may be read, in JSON or TOML.")
+@click.option("--no-dice", is_flag=True, help="Refuse dice, as for a bar's maximum.")
+def validate(
+    given: Given, formula: tuple[str, ...], file: str | None, as_line: bool, schema: str | None, no_dice: bool
+) -> None:
+    """Find the faults in a formula, a file of formulas or a system, without rolling."""
+    if (formula and file is not None) or not (formula or file is not None or given.options["system"]):
+        raise click.UsageError("Give one of FORMULA, --file and --system.")
+    if as_line and no_dice:
+        raise click.UsageError("--no-dice is for formulas, and not for roll lines.")
+    checked = 1
+    try:
+        if formula:
+            found = _validator(given, schema, as_line, no_dice)(reading.formula(formula))
+        elif file is not None:
+            checked, found = _in_file(file, _validator(given, schema, as_line, no_dice))
+        else:
+            found = list(given.system.warnings if given.system else ())
+    except RollwrightError as error:
+        found = list(error.within(given.locale).diagnostics)
+    errors = sum(diagnostic.severity == "error" for diagnostic in found)
+    if given.as_json:
+        diagnostics = [{**diagnostic.to_dict(), "text": diagnostic.text} for diagnostic in found]
+        terminal.print_json({"valid": not errors, "checked": checked, "diagnostics": diagnostics})
+    else:
+        terminal.report(found)
+        counts = given.say("counts", checked=checked, errors=errors, warnings=len(found) - errors)
+        if file is not None or not errors:
+            click.echo(counts if found or file is not None else given.say("valid"), err=bool(errors))
+    if errors:
+        raise click.exceptions.Exit(1)
+
+
+def _validator(
+    given: Given, path: str | None, as_line: bool, no_dice: bool
+) -> Callable[[str], list[Diagnostic]]:
+    """With no schema, the names are those of the values given, if any are."""
+    schema: Any = reading.document(path) if path is not None else list(every_name(given.values)) or None
+    if as_line:
+        return lambda text: given.engine.validate_line(text, schema)
+    return lambda text: given.engine.validate(text, schema, dice=not no_dice)
+
+
+def _in_file(path: str, validated: Callable[[str], list[Diagnostic]]) -> tuple[int, list[Diagnostic]]:
+    lines = enumerate(reading.text(path, "syntax", reading.LARGE_FILE).split("\n"), 1)
+    formulas = [(number, text) for number, text in lines if text.strip()]
+    return len(formulas), [
+        evolve(found, line=number) for number, text in formulas for found in validated(text)
+    ]
