@@ -51,11 +51,14 @@ def plain_copy(data: object, code: str, most_items: int, most_characters: int | 
 
 
 def as_json(data: Any) -> Any:
-    """A fresh copy of checked data, with exact numbers as the formulas that spell them."""
+    """A fresh copy of checked data, with numbers as JSON's own where that loses nothing."""
     if isinstance(data, Mapping):
         return {key: as_json(value) for key, value in data.items()}
     if isinstance(data, list | tuple):
         return [as_json(value) for value in data]
     if isinstance(data, Fraction | Decimal):
-        return str(Fraction(data))
+        exact = Fraction(data)
+        if exact.denominator == 1:
+            return exact.numerator
+        return float(exact) if Fraction(str(float(exact))) == exact else str(exact)
     return float(str(data)) if isinstance(data, numbers.Real) and not isinstance(data, int) else data

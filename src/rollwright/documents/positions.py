@@ -25,10 +25,13 @@ class _Open(NamedTuple):
 
 
 def with_positions(diagnostics: Sequence[Diagnostic], text: str, is_json: bool) -> list[Diagnostic]:
-    """Give each diagnostic the line and column of its key, or of the nearest table around it."""
+    """Give each diagnostic the line and column of its key, or of the nearest table around it.
+
+    Errors come first, in the file's order.
+    """
     if not diagnostics:
         return []
-    places = {path: place for path, place in reversed(list(_keys(text, is_json)))}
+    places = dict(reversed(list(_keys(text, is_json))))
     placed = []
     for diagnostic in diagnostics:
         path = diagnostic.path or ""
@@ -37,7 +40,7 @@ def with_positions(diagnostics: Sequence[Diagnostic], text: str, is_json: bool) 
         placed.append(
             evolve(diagnostic, line=places[path][0], column=places[path][1]) if path else diagnostic
         )
-    return placed
+    return sorted(placed, key=lambda found: (found.severity != "error", found.line or 0, found.column or 0))
 
 
 def _tokens(text: str) -> Iterator[tuple[str, tuple[int, int]]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from rollwright.diagnostics import Phrase, RollwrightError, refusal
 from rollwright.ir.numbers import Number
 from rollwright.ir.values import MISSING
 
@@ -71,3 +72,8 @@ class Reader:
     def tagged(self, facts: Facts, options: Options) -> Iterable[str]:
         """Which of `tags` this roll has."""
         return ()
+
+
+def bad_option(key: str, path: str) -> RollwrightError:
+    """For a built-in reader's `declare`: `key` is in the catalogues, and `path` lies under `read`."""
+    return refusal("bad-system.because", reason=Phrase(key)).amend(path=path)

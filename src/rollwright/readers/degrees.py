@@ -1,8 +1,7 @@
 """Four degrees by the margin, moved by a natural."""
 
-from rollwright.diagnostics import Phrase, refusal
 from rollwright.ir.numbers import Number
-from rollwright.readers.base import Declared, Facts, Option, Options, Reader
+from rollwright.readers.base import Declared, Facts, Option, Options, Reader, bad_option
 
 _DEGREES = ("critical-failure", "failure", "success", "critical-success")
 
@@ -15,7 +14,7 @@ class Degrees(Reader):
 
     def declare(self, options: Options) -> Declared:
         if len(options["naturals"]) > 2:
-            raise refusal("bad-system.because", reason=Phrase("reader.naturals")).amend(path="naturals")
+            raise bad_option("reader.naturals", "naturals")
         return super().declare(options)
 
     def outcome(self, measure: Number, facts: Facts, options: Options) -> str:

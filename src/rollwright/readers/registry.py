@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -29,7 +30,7 @@ class Readers:
     def __init__(self, given: object = None) -> None:
         """`given` lists readers or their classes, or maps names to them."""
         if isinstance(given, Mapping):
-            self._own = {str(name): _instance(reader) for name, reader in given.items()}
+            self._own = {str(name): _instance(reader, str(name)) for name, reader in given.items()}
         else:
             listed = given if isinstance(given, Iterable) else [] if given is None else [given]
             self._own = {reader.name: reader for reader in map(_instance, listed)}
@@ -39,7 +40,7 @@ class Readers:
         if reader is not None or name not in (published := _published()):
             return reader
         try:
-            return _instance(published[name].load())
+            return _instance(published[name].load(), name)
         except Exception as error:
             raise reader_failure(name, error) from error
 
@@ -55,13 +56,19 @@ def reader_failure(name: str, error: Exception) -> RollwrightError:
     )
 
 
-def _instance(reader: Any) -> Reader:
-    try:
-        made = reader() if isinstance(reader, type) else reader
-    except Exception as error:
-        raise reader_failure(reader.__name__, error) from error
-    if not isinstance(made, Reader):
+def _instance(reader: Any, name: str = "") -> Reader:
+    """A reader with no name of its own takes the one that it is filed under, for messages."""
+    if not (issubclass(reader, Reader) if isinstance(reader, type) else isinstance(reader, Reader)):
         raise refusal("bad-value.not-reader")
+    try:
+        made: Reader = reader() if isinstance(reader, type) else reader
+        if name and not made.name:
+            made = copy.copy(made)
+            object.__setattr__(made, "name", name)
+    except Exception as error:
+        raise reader_failure(name or reader.__name__, error) from error
+    if not isinstance(made.name, str) or not made.name:
+        raise refusal("bad-value.reader-name", name=type(made).__name__)
     return made
 
 

@@ -1,7 +1,9 @@
 """Dice with symbols on their faces, of which the player keeps a few."""
 
+from fractions import Fraction
+
 from rollwright.ir.numbers import Number
-from rollwright.readers.base import Declared, Facts, Option, Options, Reader
+from rollwright.readers.base import Declared, Facts, Option, Options, Reader, bad_option
 
 
 class Symbols(Reader):
@@ -9,6 +11,9 @@ class Symbols(Reader):
     options = {"faces": Option("list", of=Option("list", of=Option("text"))), "keep": Option(default=1)}
 
     def declare(self, options: Options) -> Declared:
+        keep = options["keep"]
+        if isinstance(keep, Fraction) or (isinstance(keep, int) and keep < 0):
+            raise bad_option("reader.keep", "keep")
         facts = list(_successes_by_fact(options))
         return Declared(facts, self.outcomes, caps=dict.fromkeys(facts, 1), symbols=options["faces"])
 

@@ -35,7 +35,7 @@ def applied(before: Sheet, effects: object) -> dict[str, Any]:
     stale = False
     for rule in system._format.ordered:
         if rule.name in bars:
-            after = system.sheet(character) if stale and not known.bars[rule.name] else after
+            after = system.sheet(character) if stale and known.bars[rule.name] is None else after
             value = held_to_bar(bars[rule.name], after[f"{rule.name}.max"])
             stale = stale or value != before[rule.name]
             _store(character, "bars", rule.name, value)

@@ -92,7 +92,7 @@ def _gear(entry: Entry, number: int, known: Vocabulary) -> Gear:
     bonus = {name: item.whole(0) for name, item in known_items(entry["bonus"], known.attributes, "attribute")}
     reads = {
         name: attribute_named(item, known) or ""
-        for name, item in known_items(entry["reads"], known.attribute_inputs, "input")
+        for name, item in known_items(entry["reads"], known.attribute_inputs, "attribute-input")
     }
     return Gear(entry["id"].text(f"#{number}"), bonus, reads)
 

@@ -18,7 +18,7 @@ from rollwright.ir.values import MISSING
 from rollwright.rolling.run import Run
 from rollwright.systems.characters import attribute_named
 from rollwright.systems.model import Vocabulary
-from rollwright.systems.names import Scope, trusted
+from rollwright.systems.names import Scope, is_good_stem, trusted
 from rollwright.systems.rules import attribute_bounds
 from rollwright.systems.sheet_format import SheetFormat, declaration_in
 
@@ -42,22 +42,26 @@ class Input(NamedTuple):
     def bind(
         self, given: Any, sheet: dict[str, Any], known: Vocabulary, limits: Limits, values: dict[str, Any]
     ) -> None:
-        name = self.name
+        """Put what the caller gave into `values`, under the names that `declared` lists."""
+        name, declaration, _, _, is_attribute = self
         if type(given) is Clause:
             given = given.value(Run().begin(sheet))
         if isinstance(given, str):
             word = nfc(given)
-            if self.is_attribute and (attribute := word.removeprefix("@")) in known.attributes:
-                self.declaration.admit(name, sheet[attribute])
+            if is_attribute and (attribute := word.removeprefix("@")) in known.attributes:
+                declaration.admit(name, sheet[attribute])
                 values[name], values[f"{name}.mod"] = sheet[attribute], sheet[f"{attribute}.mod"]
                 return
             given = self._from_word(word, known)
         if given is not None:
-            if self.is_attribute and known.ladder:
+            if is_attribute and known.ladder:
                 given = known.on_ladder(cast(int, admit(name, given, _ANY_WHOLE, limits)))
-            given = admit(name, given, self.declaration, limits)
+            if type(given) is int and abs(given) <= limits.magnitude:
+                declaration.admit(name, given)
+            else:
+                given = admit(name, given, declaration, limits)
         values[name] = given
-        if self.is_attribute:
+        if is_attribute:
             values[f"{name}.mod"] = given
 
     def _from_word(self, word: str, known: Vocabulary) -> Any:
@@ -71,7 +75,7 @@ class Input(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         low, high = (None if isinstance(end, float) else to_json(end) for end in self.declaration.bounds[:2])
-        default = self.default.formula.text if isinstance(self.default, Clause) else self.default
+        default: Any = self.default.formula.text if isinstance(self.default, Clause) else self.default
         return {
             "name": self.name,
             "type": "attribute" if self.is_attribute else self.declaration.type,
@@ -96,20 +100,19 @@ def read_input(name: str, entry: Entry, sheet: SheetFormat) -> Input:
     implied = "int" if all(isinstance(number, int) for number in words.values()) else "number"
     kind = entry["type"].one_of((*TYPES, "attribute"), "type") or implied
     declaration = declaration_in(entry, name, None, "int" if kind == "attribute" else kind)
+    if kind == "attribute":
+        is_good_stem(entry, name)
     if kind == "attribute" and declaration is not ANYTHING:
         bounds = arithmetic.narrow(declaration.bounds, "==", attribute_bounds(sheet.known.ladder))
         declaration = declaration._replace(bounds=bounds or declaration.bounds)
     described = Input(name, declaration, MISSING, words, kind == "attribute")
     for word, number in words.items():
         require_admitted(entry["words"][word], described, number, sheet.known)
-    optional = entry["optional"].flag(False)
-    return described._replace(
-        default=_default(entry["default"], described, sheet)
-        if entry["default"]
-        else None
-        if optional
-        else MISSING
-    )
+    if entry["optional"].flag(False):
+        described = described._replace(default=None)
+    if entry["default"]:
+        described = described._replace(default=_default(entry["default"], described, sheet))
+    return described
 
 
 def _default(entry: Entry, described: Input, sheet: SheetFormat) -> Any:

@@ -24,7 +24,7 @@ class Vocabulary:
     attributes: dict[str, None] = Factory(dict)
     ladder: tuple[int, ...] = ()
     fields: dict[str, Declaration] = Factory(dict)
-    #: Each bar's maximum, where it is a plain number.
+    #: Each bar's maximum, where it is the same for every character.
     bars: dict[str, Number | None] = Factory(dict)
     conditions: dict[str, None] = Factory(dict)
     classes: dict[str, None] = Factory(dict)

@@ -14,7 +14,8 @@ from rollwright.ir.schema import Declaration, Schema
 _TAIL = r"(?:-(?!d[0-9f])[^\W\d]\w*)*"
 _WHOLE_NAME = re.compile(rf"[^\W\d]\w*{_TAIL}(?:\.\w+{_TAIL})*", re.IGNORECASE)
 _LAST_PART = re.compile(rf"\w+{_TAIL}", re.IGNORECASE)
-_TAKEN_PREFIXES = (*RESERVED, "cond.", "class.", "classlevel.", "ability.", "opp.", "own.")
+_TAKEN_STEMS = (*RESERVED, "cond.", "opp.")
+_TAKEN_PREFIXES = (*_TAKEN_STEMS, "class.", "classlevel.", "ability.", "own.")
 
 
 def is_good_name(entry: Entry, name: str, under_prefix: bool = False) -> bool:
@@ -26,6 +27,13 @@ def is_good_name(entry: Entry, name: str, under_prefix: bool = False) -> bool:
         entry.fault("system.taken", name=name)
         return False
     return True
+
+
+def is_good_stem(entry: Entry, name: str) -> bool:
+    """Whether `@name.mod` or `@name.max` would be read as this thing's own."""
+    if f"{name}." in _TAKEN_STEMS:
+        entry.fault("system.taken", name=name)
+    return f"{name}." not in _TAKEN_STEMS
 
 
 def named_items(entry: Entry, under_prefix: bool = False) -> list[tuple[str, Entry]]:

@@ -1,35 +1,34 @@
-"""Putting a sheet's rules in an order in which each comes after what it reads."""
+"""Putting a sheet's names in an order in which each comes after what it reads."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
-from rollwright.diagnostics import report
-from rollwright.systems.rules import Rule
+from collections.abc import Iterable, Mapping
 
 _MOST_CYCLES = 50  # each is spelt out in full, and a tangle may hold millions
 
 
-def in_order(rules: Mapping[str, Rule]) -> list[Rule]:
-    """Reports each cycle with its whole path. A loop rather than recursion: a chain may be thousands long."""
-    ordered: dict[str, Rule] = {}
-    cycles = 0
-    for first in rules.values():
-        trail = {} if first.name in ordered else {first.name: iter(first.needs)}
+def in_order(needs: Mapping[str, Iterable[str]], wanted: Iterable[str]) -> tuple[list[str], list[list[str]]]:
+    """The wanted names with all that they need, and each cycle's whole path.
+
+    A loop rather than recursion: a chain may be thousands long.
+    """
+    ordered: dict[str, None] = {}
+    cycles: list[list[str]] = []
+    for first in wanted:
+        trail = {first: iter(needs[first])} if first in needs and first not in ordered else {}
         while trail:
             name = next(reversed(trail))
-            needed = next((other for other in trail[name] if other in rules and other not in ordered), None)
+            needed = next((other for other in trail[name] if other in needs and other not in ordered), None)
             if needed is None:
-                ordered[name] = rules[name]
+                ordered[name] = None
                 trail.popitem()
             elif needed not in trail:
-                trail[needed] = iter(rules[needed].needs)
-            elif (cycles := cycles + 1) <= _MOST_CYCLES:
+                trail[needed] = iter(needs[needed])
+            elif len(cycles) < _MOST_CYCLES:
                 names = list(trail)
-                _report([*names[names.index(needed) :], needed], rules[needed])
-    return list(ordered.values())
+                cycles.append([*names[names.index(needed) :], needed])
+    return list(ordered), cycles
 
 
-def _report(loop: list[str], rule: Rule) -> None:
-    entry = next((formula.entry for formula in rule.formulas if loop[1] in formula.needs), rule.entry)
-    entry.faults.add([report("cycle.values", loop=" → ".join(f"@{name}" for name in loop))], entry.path)
+def spelt_out(cycle: list[str]) -> str:
+    return " → ".join(f"@{name}" for name in cycle)

@@ -38,6 +38,10 @@ class Written:
         self.needs = [name for name in self.references if name not in self.local]
         self._bounds: Bounds | None = None
 
+    @property
+    def is_sound(self) -> bool:
+        return hasattr(self, "clause")
+
     def compile(self, sheet: Names) -> Bounds:
         if self._bounds is None:
             own = {name: trusted(bounds) for name, bounds in self.local.items()}

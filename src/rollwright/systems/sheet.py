@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rollwright.diagnostics import RollwrightError, nearest, printable
 from rollwright.documents.entries import nfc
 from rollwright.documents.plain import plain_copy
+from rollwright.formula import Formula
 from rollwright.ir.numbers import to_text
 from rollwright.ir.references import unknown_reference
 from rollwright.ir.values import Embeddable
@@ -29,17 +30,26 @@ class _Line(NamedTuple):
 class Sheet(Mapping[str, Any]):
     """Values by flat name, such as `hp.max`. It can be given wherever values are taken."""
 
-    __slots__ = ("_character", "_system", "_values")
+    __slots__ = ("_character", "_holds_formulas", "_system", "_values")
 
-    def __init__(self, system: System, character: Character) -> None:
+    def __init__(self, system: System, character: Character, only: Iterable[str] | None = None) -> None:
+        """With `only`, whatever those names do not need is left as None."""
         self._system, self._character = system, character
-        self._values: dict[str, Any] = dict.fromkeys(system._format.declared)
-        sheet = Computation(character, system._format.known, system._settings.limits, self._values)
-        for rule in system._format.ordered:
-            try:
-                self._values[rule.name] = rule.compute(sheet)
-            except RollwrightError as error:
-                raise error.within(system._settings.locale, path=rule.name) from error.__cause__
+        layout, name = system._format, None
+        formulas = {field: held for field, held in character.fields.items() if isinstance(held, Formula)}
+        self._holds_formulas = bool(formulas)
+        values: dict[str, Any] = dict.fromkeys(layout.declared)
+        self._values = values
+        sheet = Computation(character, layout.known, system._settings.limits, values)
+        try:
+            rules = layout.ordered
+            if formulas or only is not None:
+                rules = layout.rules_for(layout.declared if only is None else only, formulas)
+            for rule in rules:
+                name = rule.name
+                values[name] = rule.compute(sheet)
+        except RollwrightError as error:
+            raise error.within(system._settings.locale, path=name) from error.__cause__
 
     @property
     def system(self) -> System:

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from rollwright.checks.definition import require_whole
 from rollwright.checks.parts import Clause
-from rollwright.diagnostics import RollwrightError, report
+from rollwright.diagnostics import Phrase, RollwrightError, refusal, report
 from rollwright.documents.entries import Entry
+from rollwright.formula import Formula
 from rollwright.ir import bounds as arithmetic
-from rollwright.ir.bounds import TRUTH, Bounds, exactly
+from rollwright.ir import nodes
+from rollwright.ir.bounds import TRUTH, UNDECLARED, Bounds, exactly
 from rollwright.ir.numbers import Number
 from rollwright.ir.schema import ANYTHING, TYPES, Declaration, read_declaration
+from rollwright.ir.values import MISSING
 from rollwright.systems import rules
 from rollwright.systems.characters import known_items
 from rollwright.systems.model import Enemy, Vocabulary
-from rollwright.systems.names import Scope, is_good_name, named_items, trusted
-from rollwright.systems.ordering import in_order
+from rollwright.systems.names import Scope, is_good_name, is_good_stem, named_items, trusted
+from rollwright.systems.ordering import in_order, spelt_out
 from rollwright.systems.rules import FROM_ONE, FROM_ZERO, Rule, Written
 
 SHEET_KEYS = (
@@ -45,11 +48,30 @@ class SheetFormat:
             self._add(
                 rules.Ability(f"ability.{name}", entry, _written(entry.table(["requires"])["requires"]))
             )
-        self.ordered = in_order(self._rules)
+        self._needs = {name: rule.needs for name, rule in self._rules.items()}
+        names, cycles = in_order(self._needs, self._needs)
+        for cycle in cycles:
+            _report_cycle(cycle, self._rules[cycle[0]])
+        self.ordered = [self._rules[name] for name in names]
         self.declared = dict.fromkeys(self._rules, ANYTHING)
         for rule in self.ordered:
             self.declared[rule.name] = rule.declare(self.declared)
         self.modifier_bounds()  # so that `mod` is checked even with no attributes
+        self._note_fixed_maxima()
+
+    def rules_for(self, wanted: Iterable[str], formulas: Mapping[str, Formula]) -> list[Rule]:
+        """In order, the rules behind these names, for a character whose fields hold these formulas."""
+        needs = {**self._needs, **{name: sorted(formula.references) for name, formula in formulas.items()}}
+        names, cycles = in_order(needs, wanted)
+        if cycles:
+            raise refusal("cycle.values", loop=spelt_out(cycles[0]))
+        return [self._rules[name] for name in names]
+
+    def _note_fixed_maxima(self) -> None:
+        for rule in self.ordered:
+            if isinstance(rule, rules.BarMaximum) and rule.formulas[0].is_sound:
+                most = rule.formulas[0].clause.formula.ir
+                self.known.bars[rule.bar] = most.value if isinstance(most, nodes.Constant) else None
 
     def modifier_bounds(self) -> list[Bounds]:
         """What an attribute's `mod` may be, unless it is just the attribute."""
@@ -70,15 +92,13 @@ class SheetFormat:
             name = item.text(None)
             if name in self.known.attributes:
                 item.fault("shape.twice", name=name)
-            elif name is not None and is_good_name(item, name):
+            elif name is not None and is_good_name(item, name) and is_good_stem(item, name):
                 self.known.attributes[name] = None
         ladder = [rung for item in entry["ladder"].listed() if (rung := item.whole(None, least=1))]
         if entry["ladder"].value == [] or ladder != sorted(set(ladder)):
             entry["ladder"].fault("system.ladder")
         self.known.ladder = tuple(sorted(ladder))
-        for name, bar in named_items(root["bars"]):
-            most = bar["max"].value
-            self.known.bars[name] = most if type(most) is int else None
+        self.known.bars = {name: None for name, bar in named_items(root["bars"]) if is_good_stem(bar, name)}
 
     def _read_enemies(self, entry: Entry) -> None:
         scope = Scope({"level": trusted(FROM_ZERO)}, {}, entry.faults)
@@ -124,7 +144,7 @@ class SheetFormat:
             self._add(rules.Modifier(name, entry["names"], modifier))
 
     def _read_fields_and_values(self, root: Entry) -> None:
-        for name, entry in named_items(root["fields"]):
+        for name, entry in declarations(root["fields"]):
             entry.table(("type", "min", "max", "default"))
             declaration = self.known.fields[name] = declaration_in(entry, name, entry["default"].number(None))
             self._add(rules.Field(name, entry, declaration))
@@ -138,6 +158,7 @@ class SheetFormat:
                 of_enemies.setdefault(name, []).append(clause.formula.ir.bounds)
         for name, bar in named_items(entry):
             bar.table(("max", "start"), required=["max"])
+            _refuse_fraction(bar["start"])
             self._add(rules.Bar(name, bar, _written(bar["start"]), [f"{name}.max"]))
             self._add(rules.BarMaximum(name, bar, Written(bar["max"]), of_enemies.get(name, [])))
 
@@ -166,7 +187,19 @@ class SheetFormat:
         for key, by_class in values.items():
             self._add(rules.ClassSum(f"class.{key}", next(iter(by_class.values())).entry, by_class, own))
         if root["mastery_level"]:
+            _refuse_fraction(root["mastery_level"])
             self._add(rules.Mastered("mastered", root["mastery_level"], [Written(root["mastery_level"])]))
+
+
+def _report_cycle(cycle: list[str], rule: Rule) -> None:
+    entry = next((formula.entry for formula in rule.formulas if cycle[1] in formula.needs), rule.entry)
+    entry.faults.add([report("cycle.values", loop=spelt_out(cycle))], entry.path)
+
+
+def _refuse_fraction(entry: Entry) -> None:
+    """Where a formula's result is rounded, a plain number that would be is a mistake."""
+    if not isinstance(entry.value, str | bool | list | dict | None) and not isinstance(entry.number(0), int):
+        entry.fault("shape.type", wanted=Phrase("kind.whole"))
 
 
 def _written(entry: Entry, local: Mapping[str, Bounds] | None = None) -> list[Written]:
@@ -188,8 +221,24 @@ def _require_own(entry: Entry, own: Mapping[str, Number], default: Written) -> N
             entry.faults.add([lacking], entry["own"].path)
 
 
+def declarations(entry: Entry) -> list[tuple[str, Entry]]:
+    """Fields or inputs. As in a schema, they may be a bare list of names, and a declaration may be null."""
+    if not isinstance(entry.value, list):
+        return [(name, item.holding({}) if item.value is None else item) for name, item in named_items(entry)]
+    listed: dict[str, Entry] = {}
+    for item in entry.listed():
+        name = item.text(None)
+        if name in listed:
+            item.fault("shape.twice", name=name)
+        elif name is not None and is_good_name(item, name):
+            listed[name] = item.holding(MISSING)
+    return list(listed.items())
+
+
 def declaration_in(entry: Entry, name: str, default: Number | None, kind: str | None = None) -> Declaration:
-    """A field's or input's `type`, `min` and `max`, read strictly."""
+    """A field's or input's `type`, `min` and `max`, read strictly. A bare name takes any number."""
+    if not entry:
+        return Declaration("number", UNDECLARED)
     kind = kind or entry["type"].one_of(TYPES, "type") or "int"
     written = {
         "type": kind,

@@ -21,8 +21,7 @@ class Shelf:
         if isinstance(sources, Mapping) and "format" not in sources:
             self._own = {str(name): self.load(source) for name, source in sources.items()}
         elif sources is not None:
-            several = isinstance(sources, Iterable) and not isinstance(sources, str | os.PathLike | Mapping)
-            self._own = {system.id: system for system in map(self.load, sources if several else [sources])}  # type: ignore[arg-type]
+            self._own = {system.id: system for system in map(self.load, _listed(sources))}
 
     def ids(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self._own, *bundled_ids()]))
@@ -46,4 +45,10 @@ class Shelf:
         system = next((system for system in self._own.values() if name in system._calls), None)
         if system is None and name in bundled_calls():
             system = self._load_bundled(bundled_calls()[name])
-        return system and (system, system._calls[name])
+        return None if system is None else (system, system._calls[name])
+
+
+def _listed(sources: object) -> Iterable[object]:
+    if isinstance(sources, Iterable) and not isinstance(sources, str | os.PathLike | Mapping):
+        return sources
+    return [sources]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
@@ -76,6 +76,7 @@ class System:
         }
         self._checks = {name: check for name, check in checks.items() if check}
         self._calls = read_calls(root["calls"], checks, self._format.known)
+        self._empty_sheets: dict[SystemCheck, Sheet] = {}
         self._check_example(root["example"])
         found = faults.found()
         faults.diagnostics = (
@@ -122,7 +123,7 @@ class System:
 
     def label(self, name: str) -> str:
         """What an outcome, tag, attribute or other name is called in the engine's language."""
-        return label_of(name, self._labels, self._settings.locale)
+        return label_of(nfc(str(name)), self._labels, self._settings.locale)
 
     @contextmanager
     def _explained(self, check: SystemCheck | None = None) -> Iterator[None]:
@@ -155,13 +156,23 @@ class System:
         return self.sheet({"enemy": {"id": name, "level": level}})
 
     def apply(self, character: Someone, effects: Values) -> dict[str, Any]:
-        """A new character, with the bars and fields that the effects name changed and held to their ranges."""
+        """A new character, with the bars and fields that the effects name changed, within their ranges."""
         with self._explained():
             return applied(self.sheet(character), effects)
 
     @cached_property
     def _empty_sheet(self) -> Sheet:
-        return self.sheet()
+        """An empty character's attributes, which an input may name."""
+        return self._empty_sheet_of(())
+
+    def _empty_sheet_of(self, names: Iterable[str]) -> Sheet:
+        try:
+            return self.sheet()
+        except RollwrightError:
+            # A value that needs a real character, such as `10 / @level`, stops only the checks that read it.
+            known = self._format.known
+            nobody = read_character(Entry({}, Faults("bad-value", self._settings)), known)
+            return Sheet(self, nobody, [*names, *(f"{name}.mod" for name in known.attributes)])
 
     def _found(self, name: object) -> SystemCheck:
         found = self._checks.get(nfc(name)) if isinstance(name, str) else None
@@ -172,9 +183,14 @@ class System:
     def _prepared(
         self, found: SystemCheck, sheet: Someone, inputs: object, opponent: Someone, using: object
     ) -> Prepared:
-        own = self._empty_sheet if sheet is None else self.sheet(sheet)
-        prepared = found.prepare(own, inputs, None if opponent is None else self.sheet(opponent), using)
         if sheet is not None:
+            own = sheet if type(sheet) is Sheet and sheet._system is self else self.sheet(sheet)
+        elif found in self._empty_sheets:
+            own = self._empty_sheets[found]
+        else:
+            own = self._empty_sheets[found] = self._empty_sheet_of(found.sheet_names())
+        prepared = found.prepare(own, inputs, None if opponent is None else self.sheet(opponent), using)
+        if sheet is not None and prepared.spent:
             require_affordable(prepared.spent, own)
         return prepared
 

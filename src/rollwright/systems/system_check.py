@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from rollwright.checks.check import Check
@@ -20,7 +21,7 @@ from rollwright.systems.characters import attribute_named, known_items
 from rollwright.systems.inputs import Input, read_input, spend_input, unknown_name
 from rollwright.systems.names import Scope, named_items
 from rollwright.systems.sheet import Sheet
-from rollwright.systems.sheet_format import SheetFormat
+from rollwright.systems.sheet_format import SheetFormat, declarations
 
 _KEYS = (*CHECK_KEYS, "inputs", "reads", "spends", "opposed")
 _OPPOSED_INPUT = "stat"
@@ -34,80 +35,87 @@ class Prepared(NamedTuple):
     spent: Mapping[str, Number]
 
 
-class SystemCheck(NamedTuple):
-    """`opposed` holds the check with its other target, by attribute; `spends` the changes to bars, by input."""
+class SystemCheck:
+    """`opposed` holds the check with another target, by attribute; `spends` the changes to bars, by input."""
 
-    check: Check
-    inputs: Mapping[str, Input]
-    spends: Mapping[str, Mapping[str, Clause]]
-    opposed: Mapping[str, Check]
+    def __init__(
+        self,
+        check: Check,
+        inputs: Mapping[str, Input],
+        spends: Mapping[str, Mapping[str, Clause]],
+        opposed: Mapping[str, Check],
+        sheet: SheetFormat,
+    ) -> None:
+        self.check, self.inputs, self.spends, self.opposed = check, inputs, spends, opposed
+        self._known = sheet.known
+        self._hidden = {name for described in inputs.values() for name in described.declared(sheet)}
+        clauses = [clause for changes in spends.values() for clause in changes.values()]
+        read = {name for other in (check, *opposed.values()) for name in other.references}
+        read.update(name for clause in clauses for name in clause.formula.references)
+        self._from_sheet = [name for name in sorted(read - self._hidden) if name in sheet.declared]
+
+    @cached_property
+    def _defaults(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The values that are the same on every sheet, and the defaults that must be read from one."""
+        fixed: dict[str, Any] = {}
+        varying: dict[str, Any] = {}
+        for name, described in self.inputs.items():
+            if isinstance(described.default, str | Clause):
+                varying[name] = described.default
+            elif described.default is not MISSING:
+                described.bind(described.default, {}, self._known, self.check._settings.limits, fixed)
+        return fixed, varying
+
+    def sheet_names(self) -> list[str]:
+        """What it may read of a sheet, besides an attribute that the caller names."""
+        defaults = [default for default in self._defaults[1].values() if isinstance(default, Clause)]
+        return [*self._from_sheet, *(name for clause in defaults for name in clause.formula.references)]
 
     def prepare(self, sheet: Sheet, inputs: object, opponent: Sheet | None, using: object) -> Prepared:
-        given = self._given(sheet, inputs, using)
-        check, own = self.check, sheet._values
+        check, own, settings = self.check, sheet._values, self.check._settings
+        fixed, varying = self._defaults
+        given = varying.copy() if using is None else {**varying, **self._gear_reads(sheet, using)}
+        for name, value in inputs.items() if type(inputs) is dict else _listed(inputs):
+            given[name if name in self.inputs else self._input_named(name)] = value
+        values = fixed.copy()
+        reads_any_name = sheet._holds_formulas
+        for name, value in given.items():
+            try:
+                self.inputs[name].bind(value, own, self._known, settings.limits, values)
+            except RollwrightError as error:
+                raise error.within(settings.locale, path=f"inputs.{name}") from error.__cause__
+            reads_any_name = reads_any_name or isinstance(value, Embeddable)
+        for name in own.keys() - self._hidden if reads_any_name else self._from_sheet:
+            values[name] = own[name]
         if opponent is not None and isinstance(stat := given.get(_OPPOSED_INPUT), str):
             check = self.opposed.get(nfc(stat).removeprefix("@"), check)
-        # A spend, or a formula among the values, may read any name; otherwise only the check's own are needed.
-        whole = any(
-            isinstance(value, Embeddable) for value in (*given.values(), *sheet._character.fields.values())
-        )
-        values = (
-            own.copy()
-            if whole or self._spends_any(given)
-            else {name: own[name] for name in check.references if name in own}
-        )
-        if opponent is not None:
             values.update(_opposing(check, opponent))
-        known, limits = sheet._system._format.known, check._settings.limits
-        for name, described in self.inputs.items():
-            try:
-                if name in given:
-                    described.bind(given[name], own, known, limits, values)
-                else:
-                    values.pop(name, None)
-                    values.pop(f"{name}.mod" if described.is_attribute else name, None)
-            except RollwrightError as error:
-                raise error.within(check._settings.locale, path=f"inputs.{name}") from error.__cause__
-        return Prepared(check, values, self._spent(values) if self.spends else {})
+        return Prepared(check, values, self._spent(values))
 
-    def _given(self, sheet: Sheet, inputs: object, using: object) -> dict[str, Any]:
-        given = {
-            name: described.default
-            for name, described in self.inputs.items()
-            if described.default is not MISSING
+    def _input_named(self, name: object) -> str:
+        if not isinstance(name, str) or nfc(name) not in self.inputs:
+            raise unknown_name(name, self.inputs, "input").amend(path="inputs")
+        return nfc(name)
+
+    def _gear_reads(self, sheet: Sheet, using: object) -> dict[str, str]:
+        carried = sheet._character.gear
+        gear = next((gear for gear in carried if isinstance(using, str) and gear.id == nfc(using)), None)
+        if gear is None:
+            raise unknown_name(using, [gear.id for gear in carried], "gear").amend(path="using")
+        return {
+            name: attribute
+            for name, attribute in gear.reads.items()
+            if name in self.inputs and self.inputs[name].is_attribute
         }
-        if using is not None:
-            gear = next(
-                (gear for gear in sheet._character.gear if isinstance(using, str) and gear.id == nfc(using)),
-                None,
-            )
-            if gear is None:
-                raise unknown_name(using, [gear.id for gear in sheet._character.gear], "gear").amend(
-                    path="using"
-                )
-            given.update(
-                {
-                    name: read
-                    for name, read in gear.reads.items()
-                    if name in self.inputs and self.inputs[name].is_attribute
-                }
-            )
-        for name, value in _listed(inputs):
-            if not isinstance(name, str) or nfc(name) not in self.inputs:
-                raise unknown_name(name, self.inputs, "input").amend(path="inputs")
-            given[nfc(name)] = value
-        return given
-
-    def _spends_any(self, given: Mapping[str, Any]) -> bool:
-        return any(type(given[name]) is not int or given[name] for name in self.spends)
 
     def _spent(self, values: dict[str, Any]) -> dict[str, Number]:
         spent: dict[str, Number] = {}
         for name, changes in self.spends.items():
             if values[name] is None:
-                raise refusal("bad-value.null", name=name)
-            for bar, clause in changes.items() if values[name] else ():
-                spent[bar] = spent.get(bar, 0) + clause.whole(Run().begin(values))
+                raise refusal("bad-value.null", name=name).amend(path=f"inputs.{name}")
+            if values[name]:
+                for bar, clause in changes.items():
+                    spent[bar] = spent.get(bar, 0) + clause.whole(Run().begin(values))
         return spent
 
     def named_input(self, error: RollwrightError) -> RollwrightError:
@@ -144,13 +152,13 @@ def require_affordable(spent: Mapping[str, Number], sheet: Sheet) -> None:
 def _listed(inputs: object) -> list[tuple[Any, Any]]:
     mapping = require_mapping(inputs, "inputs")
     try:
-        return list(mapping.items())
+        return list(dict(mapping.items()).items())
     except Exception as error:  # a host's own mapping may do anything
         raise refusal("bad-value.mapping", name="inputs", reason=repr(error)) from error
 
 
 def _opposing(check: Check, opponent: Sheet) -> dict[str, Any]:
-    """The opponent's values that the check reads. A formula among them is computed on the opponent's sheet."""
+    """The opponent's values that the check reads. A formula among them is computed on that sheet."""
     read = {name: opponent[name[4:]] for name in check.references if name.startswith("opp.")}
     return {
         name: value.evaluate(opponent) if isinstance(value, Formula) else value
@@ -161,10 +169,10 @@ def _opposing(check: Check, opponent: Sheet) -> dict[str, Any]:
 def read_check(
     entry: Entry, sheet: SheetFormat, labels: Mapping[str, Shown], readers: Readers
 ) -> SystemCheck | None:
-    inputs = {name: read_input(name, item, sheet) for name, item in named_items(entry["inputs"])}
+    inputs = {name: read_input(name, item, sheet) for name, item in declarations(entry["inputs"])}
     attribute_inputs = {name: None for name, described in inputs.items() if described.is_attribute}
     sheet.known.attribute_inputs.update(attribute_inputs)
-    for name, item in known_items(entry["reads"], attribute_inputs, "input"):
+    for name, item in known_items(entry["reads"], attribute_inputs, "attribute-input"):
         inputs[name] = inputs[name]._replace(default=attribute_named(item, sheet.known))
     spends = {f"spend_{name}": item for name, item in named_items(entry["spends"], under_prefix=True)}
     inputs.update({name: spend_input(name) for name in spends})
@@ -188,7 +196,7 @@ def read_check(
     opposed = {
         name: Check(_retargeted(definition, clause), settings) for name, clause in clauses.items() if clause
     }
-    return SystemCheck(Check(definition, settings), inputs, costs, opposed)
+    return SystemCheck(Check(definition, settings), inputs, costs, opposed, sheet)
 
 
 def _changes(entry: Entry, scope: Scope, sheet: SheetFormat) -> dict[str, Clause]:
