@@ -11,8 +11,6 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
@@ -20,20 +18,17 @@ from rollwright import files
 from rollwright.diagnostics import LOCALES, Phrase, RollwrightError, refusal, supported_locale
 from rollwright.engine import Engine
 from rollwright.server import routes
-from rollwright.server.bodies import Body
+from rollwright.server.bodies import Body, Refusal
+from rollwright.server.page import add_playground
 
 MOST_BODY_BYTES = 1 << 20
 #: How `rollwright serve` hands its options to each worker.
 OPTIONS_VARIABLE = "ROLLWRIGHT_SERVE"
 
-_PLAYGROUND = os.path.join(os.path.dirname(__file__), "playground")
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-}
+_MOST_QUICK_BYTES = 1 << 16
 _REFUSALS: dict[int | str, dict[str, Any]] = {
-    413: {"description": 'The body is over 1 MiB: `{"diagnostics": [...]}`'},
-    422: {"description": 'A refusal: `{"diagnostics": [...]}`'},
+    413: {"description": "The body is over 1 MiB.", "model": Refusal},
+    422: {"description": "The request is refused.", "model": Refusal},
 }
 
 
@@ -52,20 +47,17 @@ def create_app(allow_origins: Sequence[str] = (), **engine_options: Any) -> Fast
         app.post(
             f"/v1/{route.__name__}",
             name=route.__name__,
+            operation_id=route.__name__,
             description=route.__doc__,
             responses=_REFUSALS,
             openapi_extra=described,
         )(service.endpoint(route, body))
 
-    @app.get("/v1/systems", description=routes.systems.__doc__)
+    @app.get("/v1/systems", operation_id="systems", description=routes.systems.__doc__)
     def systems() -> Response:
         return _json(routes.systems(service.engines["full", LOCALES[0]]))
 
-    @app.get("/", include_in_schema=False)
-    def page() -> Response:
-        return FileResponse(os.path.join(_PLAYGROUND, "index.html"), headers=_PAGE_HEADERS)
-
-    app.mount("/playground", StaticFiles(directory=_PLAYGROUND))
+    add_playground(app)
     if allow_origins:
         app.add_middleware(
             CORSMiddleware,
@@ -77,6 +69,7 @@ def create_app(allow_origins: Sequence[str] = (), **engine_options: Any) -> Fast
 
 
 def worker_app() -> FastAPI:
+    """What uvicorn calls in each worker. `create_app`'s options come as JSON in the environment."""
     return create_app(**json.loads(os.environ.get(OPTIONS_VARIABLE, "{}")))
 
 
@@ -87,7 +80,7 @@ class _Service:
             for profile in ("full", "basic")
             for locale in LOCALES
         }
-        # Odds and systems sent inline queue for threads of their own, so a roll never waits behind them.
+        # Odds, rules sent inline and large bodies queue for threads of their own, so a roll never waits for them.
         self._quick = ThreadPoolExecutor(8, "rollwright-quick")
         self._slow = ThreadPoolExecutor(2, "rollwright-slow")
 
@@ -97,14 +90,14 @@ class _Service:
         async def answer(request: Request) -> Response:
             locale = LOCALES[0]
             try:
-                data = files.parse_json(
-                    files.decode(await _content(request), "bad-value", MOST_BODY_BYTES), "bad-value"
-                )
+                content = await _content(request)
+                data = files.parse_json(files.decode(content, "bad-value", MOST_BODY_BYTES), "bad-value")
                 locale = (isinstance(data, dict) and supported_locale(data.get("lang"))) or locale
                 body = _validated(data, model)
                 engine = self.engines[body.profile, locale]
                 is_slow = (
                     route is routes.odds
+                    or len(content) > _MOST_QUICK_BYTES
                     or isinstance(data.get("system"), dict)
                     or isinstance(data.get("check"), dict)
                 )
@@ -144,7 +137,7 @@ def _validated(data: object, model: type[Body]) -> Body:
         refusals = [routes.bad_request(key, _problem(key, kind, model)) for key, kind in problems.items()]
         raise RollwrightError(refused.first for refused in refusals) from None
     if supported_locale(body.lang) is None:
-        raise refusal("bad-value.choice", name="lang", choices=", ".join(LOCALES))
+        raise refusal("bad-value.choice", name="lang", choices=", ".join(LOCALES)).amend(path="lang")
     return body
 
 

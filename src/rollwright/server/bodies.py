@@ -1,4 +1,4 @@
-"""What each route takes. A body's keys are the Python arguments' names."""
+"""What each route takes, and how it refuses. A body's keys are the Python arguments' names."""
 
 from __future__ import annotations
 
@@ -93,3 +93,19 @@ class ChooseBody(Body):
     record: Table
     dice: list[int]
     faces: list[int] | None = None
+
+
+class Diagnostic(BaseModel):
+    code: str
+    severity: Literal["error", "warning"]
+    message: str
+    start: int = Field(description="In code points from 0, in the formula or line.")
+    end: int
+    fixes: list[str] = Field(description="Each is the whole corrected text.")
+    path: str | None = Field(description="The key at fault in a body, system, character or record.")
+    line: int | None = Field(description="In broken JSON, from 1.")
+    column: int | None
+
+
+class Refusal(BaseModel):
+    diagnostics: list[Diagnostic]

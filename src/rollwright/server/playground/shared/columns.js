@@ -33,7 +33,7 @@ export function columnChart({ bars, line, caption, format }) {
       "div",
       { class: "chart-column", title: bar.detail, onpointerenter: () => point(place) },
       styled(element("div", { class: "chart-bar" }), height(bar.value)),
-      place % every === 0 && element("span", {}, bar.label),
+      (bars.length - 1 - place) % every === 0 && element("span", {}, bar.label),
     ),
   );
   const plot = element(

@@ -37,7 +37,7 @@ export function drawResult(record, { mostDice, onRecord, effectsAction }) {
         "div",
         { class: "about" },
         record.label && element("h3", { class: "label" }, record.label),
-        element("code", {}, record.system ? label(record.name) : record.formula),
+        record.system ? element("p", { class: "check-name" }, label(record.name)) : element("code", {}, record.formula),
       ),
       naturals(record).map((word) => element("strong", { class: `natural ${word}` }, say(`result.${word}`))),
       total !== null && element("strong", { class: classes({ total: true, long: exact(total).length > 6 }) }, exact(total)),
