@@ -1,0 +1,288 @@
+"""The edge cases of each bundled game, with given faces."""
+
+import pytest
+from conformance import through_json
+
+import rollwright as rw
+
+CRITICAL, FUMBLE = "critical-success", "critical-failure"
+
+
+def case(check, inputs, faces, outcome, sheet=None, **expected):
+    """`expected` holds fields of the result, and `opponent` or `using` for the call."""
+    return check, inputs, faces, sheet, {"outcome": outcome, **expected}
+
+
+POISONED = {"conditions": {"poisoned": 1}}
+CASES = {
+    "classic-d20": [
+        case("ability", {"stat": 3, "difficulty": 15}, [12], "success", margin=0),
+        case("ability", {"stat": 3, "difficulty": 15}, [11], "failure", margin=-1),
+        case("ability", {}, [11], "pending", measure=11),
+        case("ability", {"stat": 0, "difficulty": 25}, [20], "failure"),
+        case("ability", {"edge": 1, "difficulty": 10}, [4, 12], "success"),
+        case("ability", {"edge": -1, "difficulty": 10}, [4, 12], "failure"),
+        case("ability", {"difficulty": 10}, [4, 12], "failure", POISONED),
+        case("ability", {"difficulty": 10}, [4, 12], "failure", {"fields": {"exhaustion": 1}}),
+        case("ability", {"edge": 1}, [9], "pending", {**POISONED, "fields": {"exhaustion": 3}}),
+        case("ability", {"stat": "strength"}, [9], "pending", {"attributes": {"strength": 9}}, measure=8),
+        case("ability", {}, [9], "pending", {"conditions": {"blessed": 2}}, measure=11),
+        case("ability", {"stat": "deception"}, [12], "success", opponent={"attributes": {"insight": 14}}),
+        case("ability", {"stat": "deception"}, [11], "failure", opponent={"attributes": {"insight": 14}}),
+        case("skill", {"training": "expert", "difficulty": "hard"}, [16], "success", margin=0),
+        case("save", {"difficulty": 10}, [10], "success", POISONED),
+        case("attack", {"difficulty": 40}, [20], CRITICAL, success=True),
+        case("attack", {"bonus": 30, "difficulty": 5}, [1], FUMBLE, success=False),
+        case("attack", {"edge": -1, "difficulty": 40}, [20, 19], "failure"),
+        case("attack", {}, [20], CRITICAL),
+        case("attack", {}, [12], "failure", opponent={"fields": {"armor": 5}}, target=15),
+        case("damage", {"critical": 1, "stat": 3}, [4, 5], "rolled", effects={"damage": 12}),
+        case("death-save", {}, [1], FUMBLE, effects={"death_failures": 2}),
+        case("death-save", {}, [9], "failure", effects={"death_failures": 1}),
+        case("death-save", {}, [10], "success", effects={"death_successes": 1}),
+        case("death-save", {}, [20], CRITICAL, effects={"hp": 1}),
+        case(
+            "death-save",
+            {},
+            [20],
+            CRITICAL,
+            {"bars": {"death_failures": 2}},
+            effects={"hp": 1, "death_failures": -2},
+        ),
+    ],
+    "degrees-d20": [
+        case("check", {"stat": 5, "difficulty": 15}, [10], "success"),
+        case("check", {"stat": 6, "difficulty": 15}, [19], CRITICAL),
+        case("check", {"stat": -1, "difficulty": 15}, [6], FUMBLE),
+        case("check", {"difficulty": 30}, [20], "failure"),
+        case("check", {"stat": 24, "difficulty": 15}, [1], "success"),
+        case("check", {"edge": 1, "difficulty": 21}, [20, 1], "success"),
+        case("check", {"edge": -1, "difficulty": 2}, [20, 1], FUMBLE),
+        case("check", {}, [20], "pending"),
+        case("attack", {"earlier_attacks": 3}, [15], "pending", measure=8),
+        case("save", {"incoming": 9, "difficulty": 13}, [10], "success", effects={"hp": -4}),
+        case("save", {"incoming": 9, "difficulty": 13}, [1], FUMBLE, effects={"hp": -18}),
+        case("save", {"incoming": 9, "difficulty": 13}, [20], CRITICAL, effects={}),
+        case("recovery", {}, [11], "failure", {"fields": {"dying": 2}}, effects={"dying": 1}),
+    ],
+    "percentile": [
+        case("skill", {"stat": 60}, [0, 60], "success", margin=0),
+        case("skill", {"stat": 60}, [1, 60], "failure", margin=-1),
+        case("skill", {}, [1, 0], CRITICAL),
+        case("skill", {"stat": 120}, [0, 0], FUMBLE),
+        case("skill", {"stat": 55, "difficulty": 0.5}, [7, 20], "success", target=27),
+        case("skill", {"stat": 99, "difficulty": "hard"}, [6, 90], FUMBLE, target=49),
+        case("skill", {"stat": 60, "edge": 1}, [0, 0, 10], "extreme-success", measure=10),
+        case("skill", {"stat": 60, "edge": -5}, [0, 10, 0, 50], FUMBLE, measure=100),
+        case("skill", {"stat": 60, "difficulty": None}, [2, 10], "pending"),
+        case("skill", {"stat": "notice"}, [0, 30], "hard-success", {"attributes": {"notice": 60}}),
+        case("sanity", {}, [80, 4], "failure", effects={"sanity": -4}),
+        case("sanity", {}, [96], FUMBLE, effects={"sanity": -6}),
+        case("sanity", {"least_loss": 1}, [25], "success", effects={"sanity": -1}),
+        case("improve", {"stat": 99}, [96, 7], "success", effects={"improvement": 7}),
+    ],
+    "duality": [
+        case("action", {"stat": 2, "difficulty": 14}, [9, 3], "success", tags=("hope",), effects={"hope": 1}),
+        case("action", {"stat": 2, "difficulty": 14}, [3, 8], "failure", tags=("fear",), effects={"fear": 1}),
+        case("action", {}, [3, 8], "pending", effects={"fear": 1}),
+        case("action", {}, [1, 1], CRITICAL, tags=("tie",), effects={"hope": 1, "stress": -1}),
+        case("action", {"edge": 1}, [3, 8, 5], "pending", measure=16),
+        case("action", {"edge": -2}, [3, 8, 5], "pending", measure=6),
+        case("action", {"spend_hope": 1}, [3, 8, 5], "pending", measure=16, effects={"hope": -1, "fear": 1}),
+        case("action", {"spend_hope": 1, "edge": -1}, [8, 3, 5, 2], "pending", measure=14, effects={}),
+        case("reaction", {"difficulty": 10}, [9, 3], "success", effects={}),
+        case("reaction", {"difficulty": 10}, [2, 2], CRITICAL, effects={}),
+        case("take-damage", {"sides": 12}, [6], "major-wound", effects={"hp": -2}),
+        case("take-damage", {"sides": 12}, [12], "severe-wound", effects={"hp": -3}),
+    ],
+    "hunger": [
+        case("pool", {"stat": 3, "difficulty": 2}, [6, 5, 1], "failure", measure=1),
+        case("pool", {"stat": 3, "hunger": 1, "difficulty": 2}, [1, 6, 5], "failure"),
+        case("pool", {"stat": 3, "hunger": 1, "difficulty": 2}, [6, 5, 1], "bestial-failure"),
+        case("pool", {"stat": 3, "hunger": 1, "difficulty": 2}, [6, 6, 1], "success"),
+        case("pool", {"stat": 3, "hunger": 1, "difficulty": 4}, [10, 10, 9], CRITICAL, measure=5),
+        case("pool", {"stat": 3, "hunger": 1, "difficulty": 4}, [10, 10, 10], "messy-critical", measure=5),
+        case("pool", {"stat": 2, "hunger": 5, "difficulty": 1}, [10, 2], "success"),
+        case("pool", {"difficulty": 1}, [], "failure", tags=("total-failure",)),
+        case("pool", {"stat": 2}, [7, 7], "pending", measure=2),
+        case("pool", {"stat": 2, "difficulty": 2}, [6, 1], "bestial-failure", {"fields": {"hunger": 1}}),
+        case("rouse", {}, [5], "failure", effects={"hunger": 1}),
+        case("rouse", {}, [6], "success", effects={}),
+        case("frenzy", {"difficulty": 4}, [10, 10, 1, 1], CRITICAL),
+        case("remorse", {}, [5], "failure", {"bars": {"stains": 4}}, effects={"humanity": -1, "stains": -4}),
+    ],
+    "forged": [
+        case("action", {}, [6, 6], "success"),
+        case("action", {"stat": -2}, [6, 3], "failure"),
+        case("action", {"stat": 1}, [4], "partial-success", success=True),
+        case("action", {"stat": 3}, [6, 1, 6], CRITICAL),
+        case("action", {"stat": 0, "spend_push": 1}, [6], "success", effects={"stress": 2}),
+        case("action", {"stat": -1, "spend_push": 1}, [6, 6], "success", effects={"stress": 2}),
+        case("resistance", {"stat": 2}, [1, 2], "failure", effects={"stress": 4}),
+        case("resistance", {"stat": 2}, [6, 2], "success", effects={}),
+        case("resistance", {"stat": 2}, [6, 6], CRITICAL, effects={"stress": -1}),
+        case("resistance", {"stat": 0}, [6, 1], "failure", effects={"stress": 5}),
+        case("project", {"stat": 2}, [6, 6], CRITICAL, effects={"progress": 5}),
+    ],
+    "two-dice": [
+        case("check", {"stat": 8, "second": 10, "difficulty": 30}, [6, 6], CRITICAL),
+        case("check", {"stat": 8, "second": 10, "difficulty": 11}, [5, 5], "failure", tags=("tie",)),
+        case("check", {"stat": 8, "second": 10, "difficulty": 2}, [1, 1], FUMBLE),
+        case("check", {"stat": 8, "second": 10}, [1, 1], FUMBLE),
+        case("check", {"stat": 2, "second": 40}, [6, 12], "pending", sides=[6, 12]),
+        case("check", {}, [1, 2], "pending", sides=[6, 8]),
+        case("check", {"stat": "might"}, [1, 2], "pending", {"conditions": {"weak": 1}}, sides=[6, 6]),
+        case("attack", {"weapon": 4, "difficulty": 9}, [3, 7], "success", effects={"damage": 11}),
+        case("attack", {"weapon": 4, "difficulty": 11}, [3, 7], "failure", effects={}),
+        case(
+            "attack",
+            {},
+            [1, 2],
+            "pending",
+            {"attributes": {"insight": 12}, "gear": [{"id": "bow", "reads": {"second": "insight"}}]},
+            using="bow",
+            sides=[8, 12],
+        ),
+    ],
+    "fate": [
+        case("action", {"stat": 1, "difficulty": 2}, [0, 0, 0, 0], "failure"),
+        case("action", {"stat": 1, "difficulty": 2}, [1, 0, 0, 0], "tie"),
+        case("action", {"stat": 1, "difficulty": 2}, [1, 1, 1, 0], "success", margin=2),
+        case("action", {"stat": 1, "difficulty": 2}, [1, 1, 1, 1], "success-with-style"),
+        case("action", {"difficulty": -1, "dice": 2}, [-1, 0], "tie"),
+        case("action", {}, [-1, -1, -1, -1], "pending", measure=-4),
+        case("attack", {"difficulty": 1, "spend_point": 1}, [1, 0, 0, 0], "success", margin=2),
+    ],
+    "assimilation": [
+        case("test", {}, [], "pending"),
+        case("test", {"d6": 2, "d10": 1, "d12": 1}, [1, 6, 9, 11], "pending", sides=[6, 6, 10, 12]),
+    ],
+    "moves": [
+        case("move", {}, [3, 3], "failure", success=False),
+        case("move", {"stat": -1}, [4, 4], "partial-success", success=True),
+        case("move", {"stat": 2}, [3, 4], "partial-success"),
+        case("move", {"stat": 2}, [4, 4], "success"),
+        case("risky-move", {"edge": -1}, [6, 1, 5], "failure", effects={"experience": 1}),
+    ],
+    "wild-die": [
+        case("trait", {"stat": 8}, [3, 2], "failure"),
+        case("trait", {"stat": 8}, [1, 4], "success"),
+        case("trait", {"stat": 8}, [7, 1], "success"),
+        case("trait", {"stat": 4}, [4, 4, 1, 6, 1], "raise", measure=9),
+        case("trait", {"stat": 8, "difficulty": 1}, [1, 1], FUMBLE, success=False),
+        case("trait", {"stat": 6}, [6, 1, 1], "success", measure=7),
+        case("trait", {"stat": 8, "difficulty": None}, [5, 1], "pending"),
+        case("trait", {}, [3, 5], "success", sides=[4, 6]),
+        case("action", {"bonus": 9}, [1, 1], FUMBLE),
+        case("action", {}, [2, 1], "failure", {"bars": {"wounds": 1}}, measure=1),
+    ],
+    "challenge": [
+        case("action", {"stat": 2}, [4, 6, 7], "miss", tags=()),
+        case("action", {"stat": 2}, [4, 5, 6], "weak-hit"),
+        case("action", {"stat": 2}, [4, 5, 5], "strong-hit", tags=("tie",)),
+        case("action", {"stat": 9}, [6, 10, 9], "weak-hit", measure=10),
+        case("action", {"stat": 9}, [6, 10, 10], "miss", tags=("tie",), sides=[6, 10, 10]),
+        case("action", {}, [1, 1, 2], "miss"),
+        case("oracle", {"chance": "likely"}, [26], "yes"),
+        case("oracle", {"chance": "likely"}, [25], "no"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("game", "check", "inputs", "faces", "sheet", "expected"),
+    [
+        pytest.param(game, *row, id=f"{game}:{row[0]}:{number}")
+        for game, rows in CASES.items()
+        for number, row in enumerate(rows, 1)
+    ],
+)
+def test_edge_cases(game, check, inputs, faces, sheet, expected):
+    expected = dict(expected)
+    options = {name: expected.pop(name, None) for name in ("opponent", "using")}
+    result = rw.load_system(game).check(check, sheet, inputs, faces=faces, **options)
+    sides = [die.sides for die in result.dice]
+    assert {name: sides if name == "sides" else getattr(result, name) for name in expected} == expected
+    assert rw.replay(through_json(result)) == result
+
+
+def test_every_game_has_cases():
+    assert sorted(CASES) == list(rw.system_ids())
+
+
+@pytest.mark.parametrize(
+    ("face", "letters"),
+    list(enumerate(["", "", "P", "P", "AP", "S", "SS", "SA", "SAP", "SSP", "SAAP", "PP"], 1)),
+)
+@pytest.mark.parametrize(
+    ("check", "inputs"),
+    [("test", {"d12": 1}), ("instinct", {"stat": 1, "second": 0})],
+    ids=["test", "instinct"],
+)
+def test_symbol_faces(check, inputs, face, letters):
+    result = rw.load_system("assimilation").check(check, None, inputs, faces=[face]).choose([0])
+    names = {"S": "success", "A": "adaptation", "P": "pressure"}
+    assert dict(result.symbols) == {names[letter]: letters.count(letter) for letter in letters}
+    assert result.success is ("S" in letters)
+
+
+@pytest.mark.parametrize(
+    ("classes", "hit_points"),
+    [
+        ([("fighter", 1), ("wizard", 1)], 14),
+        ([("wizard", 1), ("fighter", 1)], 12),
+        ([("wizard", 2), ("cleric", 3)], 30),
+        ([("sentinel", 10)], 75),
+    ],
+)
+def test_classic_hit_points(classes, hit_points):
+    character = {"classes": [{"id": name, "level": level} for name, level in classes]}
+    assert rw.load_system("classic-d20").sheet(character)["hp.max"] == hit_points
+
+
+def test_willpower_rerolls_three_dice_once_and_no_hunger_dice():
+    first = rw.load_system("hunger").check(
+        "pool", None, {"stat": 5, "hunger": 1, "difficulty": 3}, faces=[2, 2, 2, 2, 1]
+    )
+    again = first.reroll([0, 1, 2], faces=[6, 7, 8])
+    assert (first.outcome, again.outcome) == ("bestial-failure", "success")
+    for result, dice in [(first, [0, 1, 2, 3]), (first, [4]), (again, [3])]:
+        with pytest.raises(rw.RollwrightError) as raised:
+            result.reroll(dice, seed=1)
+        assert raised.value.code == "bad-value"
+
+
+def test_percentile_outcomes_in_portuguese():
+    system = rw.Engine(locale="pt-BR").load_system("percentile")
+    assert [system.label(name) for name in system.checks["skill"].outcomes if name != "pending"] == [
+        *("desastre", "fracasso", "sucesso", "sucesso difícil", "sucesso extremo", "crítico")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "game", "check", "inputs"),
+    [
+        ("pf2(7, 20, 1)", "degrees-d20", "check", {"stat": 7, "difficulty": 20, "edge": 1}),
+        ("PF2(Fortune=-1, modifier=-2)", "degrees-d20", "check", {"stat": -2, "edge": -1}),
+        ("pf2()", "degrees-d20", "check", {"stat": 0, "difficulty": None, "edge": 0}),
+        ("coc(60, -1)", "percentile", "skill", {"stat": 60, "edge": -1, "difficulty": 1}),
+        ("coc(edge=2, skill=45)", "percentile", "skill", {"stat": 45, "edge": 2}),
+        ("coc()", "percentile", "skill", {"stat": 0, "edge": 0}),
+        ("dh(2, 14)", "duality", "action", {"stat": 2, "difficulty": 14}),
+        ("dagger(difficulty=hard)", "duality", "action", {"stat": 0, "difficulty": 20}),
+        ("DaggerHeart(modifier=-1)", "duality", "action", {"stat": -1, "difficulty": None}),
+        ("v5(7, 3, 4)", "hunger", "pool", {"stat": 7, "hunger": 3, "difficulty": 4}),
+        ("vampire(pool=7, hunger=3)", "hunger", "pool", {"stat": 7, "hunger": 3, "difficulty": None}),
+        ("vampiro(5)", "hunger", "pool", {"stat": 5, "hunger": 0}),
+        ("fate()", "fate", "action", {"stat": 0, "dice": 4, "difficulty": None}),
+        ("fate(dice=6)", "fate", "action", {"dice": 6}),
+        ("assim(2, 1, 1, 2)", "assimilation", "test", {"d6": 2, "d10": 1, "d12": 1, "keep": 2}),
+        ("as(D12=2)", "assimilation", "test", {"d6": 0, "d10": 0, "d12": 2, "keep": 1}),
+        ("assimilacao(1, d10=2)", "assimilation", "test", {"d6": 1, "d10": 2}),
+        ("assimilação(3)", "assimilation", "test", {"d6": 3}),
+    ],
+)
+def test_a_call_is_its_check(line, game, check, inputs):
+    (called,) = rw.roll_line(line, seed="table", key="1")
+    direct = rw.load_system(game).check(check, None, inputs, seed="table", key="1")
+    assert {**called.to_dict(), "line": None} == direct.to_dict()
