@@ -1,0 +1,102 @@
+"""The Formula tab."""
+
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+
+def open_formula(table, text, **values):
+    query = {"text": text, **{f"@{name}": value for name, value in values.items()}}
+    table.open(f"#formula?{urlencode(query)}")
+    return table.page.locator("#formula-text")
+
+
+def figures(table):
+    """Mean, deviation, lowest and highest."""
+    return table.shown(".figures dd")
+
+
+def test_it_validates_as_you_type_and_a_fix_is_one_click(table):
+    editor = open_formula(table, "")
+    editor.press_sequentially("flor(d6 / 2)")
+    expect(table.shown(".problem mark")).to_have_text("flor")
+    expect(table.shown(".editor .has-error")).to_have_text("flor")
+    table.press("Use floor(d6 / 2)")
+    expect(editor).to_have_value("floor(d6 / 2)")
+    expect(table.shown("#formula-verdict")).to_contain_text("Ready to roll")
+    expect(table.shown(".problem")).to_have_count(0)
+    expect(table.shown(".token-function")).to_have_text("floor")
+
+
+def test_each_reference_has_a_field_that_feeds_the_odds_and_the_roll(table):
+    editor = open_formula(table, "d4 + @força + @stat.mod + @força")
+    expect(table.shown("#references label")).to_have_text(["@força", "@stat.mod"])
+    table.field("@força").fill("10")
+    expect(figures(table)).to_have_text(["23.5", "1.12", "22", "25"])
+    expect(table.field("@força")).to_be_focused()
+    editor.fill("d4 + @força")
+    expect(table.shown("#references label")).to_have_text(["@força"])
+    table.load_dice(3)
+    editor.press("Control+Enter")
+    expect(table.tray(".total")).to_have_text("13")
+
+
+def test_the_odds_are_a_chart_and_a_table(table):
+    open_formula(table, "2d6")
+    columns = table.shown(".chart-column")
+    expect(columns).to_have_count(11)
+    expect(columns.nth(5)).to_have_attribute("title", "7: 16.7%; that or more: 58.3%")
+
+    def heights():
+        return table.shown(".chart-bar").evaluate_all("bars => bars.map(bar => bar.offsetHeight)")
+
+    assert [round(6 * height / max(heights())) for height in heights()] == [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1]
+    table.field("At least").check()
+    assert heights() == sorted(heights(), reverse=True)
+    table.shown("summary").click()
+    expect(table.shown("tbody tr").last.locator("td")).to_have_text(["12", "2.8%", "2.8%"])
+
+
+def test_odds_that_are_cut_off_or_too_big_say_so(table):
+    editor = open_formula(table, "d6!")
+    expect(table.shown("#formula-odds")).to_contain_text("explode without end")
+    editor.fill("5000d1000kh2500")
+    expect(table.shown("#formula-odds .problem")).to_contain_text("simul")
+    expect(table.shown(".chart")).to_have_count(0)
+
+
+def test_every_example_opens_with_odds_and_rolls(table):
+    table.open("#formula")
+    examples = table.shown("#examples button")
+    expect(examples).to_have_count(8)
+    for example in examples.all():
+        example.click()
+        expect(table.shown("#formula-text")).to_have_value(example.locator("code").text_content())
+        expect(table.shown("#formula-odds:not([aria-busy]) .chart")).to_be_visible()
+        table.press("Roll")
+        expect(table.tray(".total")).to_be_visible()
+        expect(table.shown(".problem")).to_have_count(0)
+
+
+def test_the_link_carries_the_formula_and_its_values(new_table):
+    author = new_table(permissions=["clipboard-read", "clipboard-write"])
+    text = "d4[a&b=<img src=x>#%] +\n@força"
+    open_formula(author, "1").fill(text)
+    author.field("@força").fill("-2")
+    expect(figures(author).first).to_have_text("0.5")
+    author.press("Copy link")
+    expect(author.shown("#link-status")).to_have_text("Copied.")
+    link = author.page.evaluate("navigator.clipboard.readText()")
+    assert link == author.page.url
+
+    reader = new_table()
+    reader.page.goto(link)
+    expect(reader.shown("#formula-text")).to_have_value(text)
+    expect(reader.field("@força")).to_have_value("-2")
+    expect(figures(reader).first).to_have_text("0.5")
+    expect(reader.shown("img")).to_have_count(0)
+
+
+def test_a_link_with_a_bad_value_names_it(table):
+    open_formula(table, "d6 + @str", str="lots")
+    expect(table.shown("#formula-odds .problem")).to_contain_text("@str")

@@ -1,0 +1,127 @@
+"""What is saved survives a reload and later releases, and what cannot be opened is never destroyed."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from server.table import STORAGE_KEY, Table
+
+# Never edit this sample: it stands for what is in people's browsers. A new version gets a new file.
+SAMPLE_TEXT = (Path(__file__).parent / "stored" / "playground-v1.json").read_text(encoding="utf-8")
+SAMPLE = json.loads(SAMPLE_TEXT)
+IN_ENGLISH = {**SAMPLE, "settings": {"language": "en"}}
+
+
+def notice(table):
+    return table.page.locator("#storage-notice")
+
+
+def test_everything_survives_a_reload(table):
+    table.open().roll("2d6 damage", 3, 3)
+    table.save_favourite("8d6", "Fireball")
+    table.field("Basic notation").check()
+    table.field("Theme", "header.masthead").select_option("dark")
+    table.page.reload()
+    expect(table.button("Fireball")).to_have_attribute("title", "8d6")
+    expect(table.history.locator("code, .totals")).to_have_text(["2d6 damage", "6"])
+    expect(table.shown(".chart-column").nth(2)).to_have_attribute("title", "3 came up 2 times")
+    expect(table.field("Basic notation")).to_be_checked()
+    expect(table.page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(notice(table)).to_be_empty()
+    assert json.loads(table.storage()[STORAGE_KEY])["version"] == 1
+
+
+def test_the_first_format_opens_whole(table):
+    table.open().reload_with(SAMPLE_TEXT)
+    expect(table.page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(table.field("Notação básica")).to_be_checked()
+    for favourite in SAMPLE["favourites"]:
+        expect(table.button(favourite["name"])).to_have_attribute("title", favourite["line"])
+    expect(table.history.locator("code")).to_have_text([entry["line"] for entry in SAMPLE["history"]])
+    totals = ["Pendente", "sucesso difícil 21", "5/2", "−2", "Crítico! 25", "Falha crítica! 6"]
+    expect(table.history.locator(".totals b")).to_have_text(totals)
+    expect(table.shown("#statistics-die option")).to_have_text(["dF", "d6", "d20"])
+    expect(notice(table)).to_be_empty()
+
+    table.roll("1d4", 2)
+    (written,) = map(json.loads, table.storage().values())
+    assert written["history"].pop(0)["line"] == "1d4"
+    assert written["faces"].pop("d4") == [0, 1, 0, 0]
+    assert written == SAMPLE
+
+
+def test_damaged_storage_does_not_break_the_page_and_every_copy_is_kept(table):
+    damaged = [
+        SAMPLE_TEXT[:200],
+        "null",
+        "[1, 2]",
+        '{"version": "1"}',
+        '{"version": 1, "settings": 3, "favourites": "x", "history": {"a": 1}, "faces": [null]}',
+        '{"version": 1, "history": [{"at": 1e300, "line": "d6", "results": []}], "faces": {"d6": [1]}}',
+    ]
+    table.open()
+    for text in damaged:
+        table.reload_with(text)
+        expect(notice(table)).to_contain_text("damaged")
+        table.roll("1d20")
+        expect(table.history).to_have_count(1)
+    copies = [table.storage().get(f"{STORAGE_KEY}.damaged.{number}") for number in range(1, 8)]
+    assert copies == [*damaged, None]
+    table.page.reload()
+    expect(table.history).to_have_count(1)
+    expect(notice(table)).to_be_empty()
+
+
+def test_the_sound_parts_of_damaged_storage_are_kept(table):
+    text = json.dumps({**IN_ENGLISH, "favourites": [None, {"name": 7}, *SAMPLE["favourites"]]})
+    table.open().reload_with(text)
+    expect(table.shown("#favourites li")).to_have_count(2)
+    expect(table.history).to_have_count(5)
+    with table.page.expect_download() as download:
+        table.press("Download a copy")
+    assert download.value.path().read_text(encoding="utf-8") == text
+    table.press("Close")
+    expect(notice(table)).to_be_empty()
+
+
+def test_a_newer_releases_storage_is_left_untouched(table):
+    text = json.dumps({"version": 2, "shelves": [{"name": "Fireball"}]})
+    table.open().reload_with(text)
+    expect(notice(table)).to_contain_text("newer release")
+    table.roll("1d20")
+    table.roll("1d6")
+    expect(table.history).to_have_count(2)
+    assert table.storage() == {STORAGE_KEY: text}
+
+
+def test_damaged_storage_stays_if_there_is_no_room_for_its_copy(table):
+    table.open().reload_with("{" + "x" * 3_000_000)  # over half of what a site may store
+    table.roll("1d20")
+    expect(notice(table)).to_contain_text("blocked or full")
+    assert {key: len(text) for key, text in table.storage().items()} == {STORAGE_KEY: 3_000_001}
+
+
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('blocked'); } })",
+        "Storage.prototype.setItem = () => { throw new DOMException('full'); }",
+    ],
+    ids=["blocked", "full"],
+)
+def test_without_storage_the_page_works_from_memory_and_says_so(table, obstacle):
+    table.page.add_init_script(obstacle)
+    table.open().roll("1d20")
+    table.roll("1d6")
+    expect(table.history).to_have_count(2)
+    expect(notice(table)).to_contain_text("blocked or full")
+
+
+def test_two_windows_keep_each_others_rolls(table):
+    table.open()
+    other = Table(table.page.context.new_page(), table.url).open()
+    table.roll("1d4")
+    expect(other.history).to_have_count(1)
+    other.roll("1d6")
+    expect(table.history.locator("code")).to_have_text(["1d6", "1d4"])
