@@ -1,4 +1,4 @@
-"""One server and one browser for the whole run, and a fresh browser profile for each test."""
+"""One server and one browser for the whole run."""
 
 import os
 import shutil
@@ -37,10 +37,8 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture
-def new_table(browser, url):
-    """Every test also fails on a script error, a breach of the page's policy, or a request to another host."""
-    contexts, faults = [], []
+def watched_page(browser, url, faults, **options):
+    """Notes any script error, breach of the page's policy, or request to another host."""
 
     def note_breach(message):
         if "Content Security Policy" in message.text:
@@ -50,20 +48,41 @@ def new_table(browser, url):
         if not request.url.startswith(url):
             faults.append(f"asked for {request.url}")
 
-    def make(**options):
-        context = browser.new_context(**{"locale": "en-US", "reduced_motion": "reduce", **options})
-        contexts.append(context)
-        context.on("weberror", lambda error: faults.append(error.error.stack))
-        context.on("console", note_breach)
-        context.on("request", note_stranger)
-        return Table(context.new_page(), url)
-
-    yield make
-    for context in contexts:
-        context.close()
-    assert faults == []
+    context = browser.new_context(**{"locale": "en-US", "reduced_motion": "reduce", **options})
+    context.on("weberror", lambda error: faults.append(error.error.stack))
+    context.on("console", note_breach)
+    context.on("request", note_stranger)
+    return context.new_page()
 
 
 @pytest.fixture
-def table(new_table):
-    return new_table()
+def new_table(browser, url):
+    """A browser profile of its own, for a test that sets one up or changes it for good."""
+    pages, faults = [], []
+
+    def make(**options):
+        pages.append(watched_page(browser, url, faults, **options))
+        return Table(pages[-1], url)
+
+    yield make
+    for page in pages:
+        page.context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def _shared_page(browser, url):
+    faults = []
+    return watched_page(browser, url, faults), faults
+
+
+@pytest.fixture
+def table(_shared_page, url):
+    """One window, wiped after each test, since opening a new one costs more than most tests do."""
+    page, faults = _shared_page
+    faults.clear()
+    yield Table(page, url)
+    page.goto(f"{url}/playground/icon.svg")
+    page.unroute_all(behavior="ignoreErrors")
+    page.evaluate("localStorage.clear()")
+    assert faults == []

@@ -190,7 +190,8 @@ def test_clearing_asks_first(table):
     table.press("Clear", "Reset")  # unanswered questions are dismissed
     expect(table.history).to_have_count(1)
     expect(table.shown(".chart")).to_be_visible()
-    table.page.on("dialog", lambda question: question.accept())
-    table.press("Clear", "Reset")
+    for name in ("Clear", "Reset"):
+        table.page.once("dialog", lambda question: question.accept())
+        table.press(name)
     expect(table.history).to_have_count(0)
     expect(table.shown(".chart")).to_have_count(0)

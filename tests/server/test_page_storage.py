@@ -110,7 +110,8 @@ def test_damaged_storage_stays_if_there_is_no_room_for_its_copy(table):
     ],
     ids=["blocked", "full"],
 )
-def test_without_storage_the_page_works_from_memory_and_says_so(table, obstacle):
+def test_without_storage_the_page_works_from_memory_and_says_so(new_table, obstacle):
+    table = new_table()
     table.page.add_init_script(obstacle)
     table.open().roll("1d20")
     table.roll("1d6")
@@ -118,8 +119,8 @@ def test_without_storage_the_page_works_from_memory_and_says_so(table, obstacle)
     expect(notice(table)).to_contain_text("blocked or full")
 
 
-def test_two_windows_keep_each_others_rolls(table):
-    table.open()
+def test_two_windows_keep_each_others_rolls(new_table):
+    table = new_table().open()
     other = Table(table.page.context.new_page(), table.url).open()
     table.roll("1d4")
     expect(other.history).to_have_count(1)

@@ -6,13 +6,16 @@ import { tone } from "../shared/outcomes.js";
 
 export function drawOutcome(record, label) {
   const symbols = Object.entries(record.symbols).map(([symbol, count]) => `${label(symbol)} × ${count}`);
+  const figures = [
+    record.target !== null && say("check.target", { target: exact(record.target) }),
+    record.margin !== null && say("check.margin", { margin: signed(record.margin) }),
+  ].filter(Boolean);
   return element(
     "div",
     { class: "verdict" },
     element("strong", { class: `outcome ${tone(record.success)}` }, label(record.outcome)),
     [...record.tags.map(label), ...symbols].map((text) => element("span", { class: "chip" }, text)),
-    record.target !== null && element("span", { class: "aside" }, say("check.target", { target: exact(record.target) })),
-    record.margin !== null && element("span", { class: "aside" }, say("check.margin", { margin: signed(record.margin) })),
+    figures.length > 0 && element("span", { class: "aside" }, figures.join(" · ")),
   );
 }
 
