@@ -9,9 +9,10 @@ SYMBOLS = (">=", ">", "<", "<=", "=", "<>")
 class Writer:
     """Writes one formula. `small` keeps to dice with few, and finitely many, sequences of faces."""
 
-    def __init__(self, random, references=(), small=False, endless=False):
+    def __init__(self, random, references=(), small=False, endless=False, dice=True):
         self.random, self.references, self.small, self.endless = random, references, small, endless
-        self.pick, self.dice_left = random.choice, 3 if small else 6
+        self.pick, self.dice_left = random.choice, (3 if small else 6) * dice
+        self.rolls = dice
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -93,7 +94,7 @@ class Writer:
         shapes = [
             *[lambda: f"{part()} {self.pick('++-')} {part()}"] * 4,
             *[lambda: f"({part()}) {self.pick('**/%')} ({part()})"] * 2,
-            *[lambda: f"({self.dice_set(depth)})"] * 3,
+            *[lambda: f"({self.dice_set(depth)})"] * (3 if self.rolls else 0),
             lambda: f"(({part()}) {self.pick(['>', '>=', '<', '<=', '==', '!='])} ({part()}))",
             lambda: f"({part()} {self.pick(['and', 'or'])} {part()})",
             lambda: f"(not {part()})",
@@ -114,7 +115,7 @@ class Writer:
     def guarded(self, part):
         name = f"@{self.pick(self.references)}"
         test = f"{name} {self.pick(['>', '>=', '<', '!=', '=='])} {self.pick('012')}"
-        use = self.pick([f"({part()}) / {name}", f"d({name})", f"sqrt({name})"])
+        use = self.pick([f"({part()}) / {name}", f"d({name})" if self.rolls else name, f"sqrt({name})"])
         return self.pick(
             [f"(if {test} then {use} else {part()})", f"(if {test} then 1 else {use})", f"({test} and {use})"]
         )

@@ -14,10 +14,11 @@ from rollwright.ir.schema import Schema
 from rollwright.ir.values import Embeddable, Values, require_mapping
 from rollwright.rolling.closures import Builder
 from rollwright.rolling.given import Faces, GivenRun
+from rollwright.rolling.integers import Quick, shortcut
 from rollwright.rolling.recall import NO_PAST
 from rollwright.rolling.roll import LineOrigin, Roll, explain, explained, rolled
 from rollwright.rolling.run import Run
-from rollwright.rolling.stream import Seed, SeededRun, derive_stream
+from rollwright.rolling.stream import Seed, derive_stream, seeded_run
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -27,11 +28,27 @@ if TYPE_CHECKING:
 
     from rollwright.odds import Odds
 
+_OFTEN = 2  # a short cut is built only for a formula that is evaluated again
+
 
 class Formula(Embeddable):
     """Made by `compile`. It may be given as another formula's value."""
 
-    __slots__ = ("_budget", "_criticals", "_forks", "_origin", "_program", "_step", "_text", "_warnings")
+    __slots__ = (
+        "_budget",
+        "_criticals",
+        "_evaluations",
+        "_forks",
+        "_origin",
+        "_program",
+        "_quick",
+        "_ranges",
+        "_step",
+        "_text",
+        "_warnings",
+    )
+
+    _ranges: tuple[tuple[str, int, int], ...]
 
     def __init__(
         self,
@@ -49,6 +66,8 @@ class Formula(Embeddable):
         self._step = Builder(program.schema, limits).build(program.root)
         self._forks = bool(program.references) and program.root.rolls and _forks(program.root)
         self._criticals: dict[str, Formula] = {}
+        self._evaluations = 0
+        self._quick: Quick | None = None
 
     @property
     def text(self) -> str:
@@ -76,12 +95,27 @@ class Formula(Embeddable):
 
     def evaluate(self, values: Values | None = None) -> Number:
         """The value of a formula that rolls no dice."""
-        run = Run()
+        if type(values) is dict and self._quick is not None:
+            try:
+                for name, low, high in self._ranges:
+                    value = values[name]
+                    if type(value) is not int or value < low or value > high:
+                        break
+                else:
+                    result: Number = self._quick(values)
+                    return result
+            except (KeyError, ZeroDivisionError, RecursionError, RollwrightError):
+                pass  # the ordinary way has defaults and nested values, and says what is wrong
+        return self._computed(values)
+
+    def _computed(self, values: Values | None) -> Number:
+        self._evaluations += 1
+        if self._evaluations == _OFTEN:
+            program = self._program
+            if found := shortcut(program.root, program.references, program.schema, program.settings.limits):
+                self._ranges, self._quick = found
         try:
-            if type(values) is dict:
-                run.values, run.read, run.log = values, {}, []
-            else:
-                run.begin(values)
+            run = Run().begin(values)
             return self._diceless(run) if self._program.root.rolls else self._step(run)
         except (RollwrightError, RecursionError) as error:
             raise explain(error, self) from error.__cause__
@@ -100,13 +134,12 @@ class Formula(Embeddable):
                 roll = rolled(self, given, self._forks)
                 given.finish()
                 return roll
-            run = SeededRun()
-            run.stream = stream = derive_stream(seed, key)
-            run.budget = self._budget
-            if self._program.references or values is not None:
+            stream = derive_stream(seed, key)
+            run = seeded_run(stream, self._budget)
+            if values is not None or self._program.references:
                 return rolled(self, run.begin(values), self._forks)
-            run.log = log = []
-            return Roll(self, self._step(run), log, {}, stream, NO_PAST)
+            run.log = []
+            return Roll(self, self._step(run), run.log, {}, stream, NO_PAST)
         except (RollwrightError, RecursionError) as error:
             raise explain(error, self) from error.__cause__
 
@@ -127,18 +160,9 @@ class Formula(Embeddable):
     def _at(self, origin: LineOrigin) -> Formula:
         """The same formula, as one result of a roll line."""
         placed = object.__new__(Formula)
-        placed._program, placed._warnings, placed._text, placed._step = (
-            self._program,
-            self._warnings,
-            self._text,
-            self._step,
-        )
-        placed._budget, placed._forks, placed._criticals, placed._origin = (
-            self._budget,
-            self._forks,
-            {},
-            origin,
-        )
+        placed._program, placed._warnings, placed._text = self._program, self._warnings, self._text
+        placed._step, placed._budget, placed._forks = self._step, self._budget, self._forks
+        placed._criticals, placed._evaluations, placed._quick, placed._origin = {}, 0, None, origin
         return placed
 
     def _under(self, critical_rules: tuple[str, ...]) -> Formula:
@@ -156,7 +180,7 @@ class Formula(Embeddable):
         return bind(self._program, require_mapping(values))
 
     def bounds(self, values: Values | None = None) -> tuple[Number | None, Number | None]:
-        """No total is lower or higher; None where there is no such bound. A missing value may be anything declared."""
+        """The lowest and highest total, or None where open. A missing value may be anything declared."""
         with explained(self):
             root = self._bound(values)
             for node in root.walk():
@@ -166,7 +190,7 @@ class Formula(Embeddable):
         return low, high
 
     def odds(self, values: Values | None = None, *, tolerance: Fraction | float = 1e-9) -> Odds:
-        """The exact chance of each total. Explosions with no cap are cut off, losing less than `tolerance`."""
+        """The exact chance of each total. Uncapped explosions are cut off, losing under `tolerance`."""
         from rollwright.odds import total_odds
 
         with explained(self):

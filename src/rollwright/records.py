@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from rollwright.checks.check import compile_check
 from rollwright.checks.result import CheckResult, Context
@@ -86,7 +86,7 @@ class _Replay:
             result = result.choose(
                 choice["dice"].value, faces=None if choice["stream"].value else choice["faces"].value
             )
-        return result
+        return cast("Roll | CheckResult", result)
 
     def _sound(self) -> None:
         self.record.faults.require_none()
@@ -110,7 +110,8 @@ class _Replay:
         }
 
     def _formula(self, entry: Entry) -> Formula:
-        text, rules = entry["formula"].text(None) and entry["formula"].value, entry["critical_rules"].texts()
+        entry["formula"].text(None)
+        text, rules = entry["formula"].value, entry["critical_rules"].texts()
         self._sound()
         if len(rules) > _MOST_CRITICAL_RULES or not set(rules) <= {"double_dice", "max_plus_roll"}:
             raise refusal("bad-record.disagrees", path=entry["critical_rules"].path)

@@ -99,7 +99,7 @@ def test_simulated_checks_are_close_to_the_odds(data):
         "2d4!>=3r1dl1",
         "{2d4!+d6!!}kh2",
         "3d6!>=5>=4f=1",
-        "2d6!pu",
+        "2d6!puo",
         "4d4min2!u=2",
     ],
 )

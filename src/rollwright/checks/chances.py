@@ -45,7 +45,8 @@ class Chances(Mapping[str, Fraction]):
         return len(self._chances)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {', '.join(f'{name} {float(share):.2%}' for name, share in self.items())}>"
+        shares = ", ".join(f"{name} {float(share):.2%}" for name, share in self.items())
+        return f"<{type(self).__name__} {shares}>"
 
 
 class _Shares(Chances):

@@ -22,10 +22,10 @@ from rollwright.ir.references import declaration_of
 from rollwright.ir.schema import Schema
 from rollwright.ir.values import Values
 from rollwright.readers.registry import Readers
-from rollwright.rolling.given import Faces, open_run
+from rollwright.rolling.given import Faces, GivenRun
 from rollwright.rolling.roll import explain, explained, rolled
 from rollwright.rolling.run import Run
-from rollwright.rolling.stream import Seed, derive_stream
+from rollwright.rolling.stream import Seed, derive_stream, seeded_run
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -45,6 +45,8 @@ class Check:
         rule = definition.reroll
         clauses = [definition.roll, *self._judge.clauses, *((rule.most, rule.times) if rule else ())]
         self._formulas = [clause.formula for clause in clauses if clause]
+        own = {name for formula in self._formulas[1:] for name in formula.references}
+        self._references = self._formula.references | {name for name in own if not name.startswith(RESERVED)}
 
     @cached_property
     def _quick_judge(self) -> Judge:
@@ -54,16 +56,10 @@ class Check:
     def formula(self) -> Formula:
         return self._formula
 
-    @cached_property
+    @property
     def references(self) -> frozenset[str]:
         """The values that it may read."""
-        own = {
-            name
-            for formula in self._formulas[1:]
-            for name in formula.references
-            if not name.startswith(RESERVED)
-        }
-        return self._formula.references | own
+        return self._references
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
@@ -82,10 +78,13 @@ class Check:
         self, values: Values | None = None, *, seed: Seed = None, key: Seed = None, faces: Faces = None
     ) -> CheckResult:
         try:
-            run = open_run(seed, key, faces, self._settings.limits.draws)
+            if faces is None:
+                return self._rolled(
+                    seeded_run(derive_stream(seed, key), self._formula._budget), values, NO_CONTEXT
+                )
+            run = GivenRun(faces, self._formula._budget)
             result = self._rolled(run, values, NO_CONTEXT)
-            if faces is not None:
-                run.finish()
+            run.finish()
             return result
         except RollwrightError as error:
             raise error.within(self._settings.locale) from error.__cause__

@@ -43,7 +43,7 @@ def read_definition(
     for key in ("name", "description"):
         entry[key].shown("")
     clause = Clause.of(entry["roll"], schema, dice=True)
-    roll = clause and clause.formula
+    roll = clause.formula if clause else None
     facts = FactScope(schema, roll, {})
     reading = read_reading(entry["read"], roll, facts, readers)
     compare = _compare(entry["compare"], roll, facts)

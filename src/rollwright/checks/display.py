@@ -18,7 +18,7 @@ def shown(result: CheckResult, style: Style) -> str:
     def label(name: str) -> str:
         return style.escape(result.check.label(name))
 
-    text = result.roll._sum(style)
+    text = result.roll._sum(style, worked_out=True)
     if result.measure is not None and result.measure != result.total:
         text += f", {Phrase.of('word.read-as', value=to_text(result.measure)).say(locale)}"
     if result.target is not None:

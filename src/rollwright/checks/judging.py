@@ -1,4 +1,4 @@
-"""From a roll's facts to a verdict: reader, `compare`, then cards. Rolls, odds and simulation all come here."""
+"""From a roll's facts to a verdict: reader, `compare`, then cards. Odds and simulation come here too."""
 
 from __future__ import annotations
 
@@ -48,6 +48,8 @@ class Judge:
             for key, option in reading.options.items()
             if is_computed(option) and key != "target"
         ]
+        self._outcomes, self._fact_names = reading.declared.outcomes, reading.declared.facts
+        self._changes_target = type(reading.reader).target is not Reader.target
         self._tags_itself = type(reading.reader).tagged is not Reader.tagged
         self._cards = [
             card if effects else card._replace(effects=())
@@ -63,6 +65,10 @@ class Judge:
             (name, *name.split(".", 1)) for name in self.references if name.startswith(RESERVED[2:5])
         ]
         self.facts = self._needed_facts(definition.roll.formula.groups)
+        # A roll knows its totals without looking at its dice.
+        self.totals = [(name, fact.group) for name, fact in self.facts.items() if fact.name == "total"]
+        self.dice_facts = [(name, fact) for name, fact in self.facts.items() if fact.name != "total"]
+        self.waits_for_choice = reading.declared.symbols is not None
 
     def _needed_facts(self, groups: tuple[str, ...]) -> dict[str, Fact]:
         exact = [*self.references, *(self._compare.totals if self._compare else ())]
@@ -104,7 +110,7 @@ class Judge:
         facts = chosen
         if facts is None:
             facts = {}
-            for name in self._declared.facts:
+            for name in self._fact_names:
                 facts[name] = scope[name]
         try:
             self._read(verdict, facts, options, target, secret or waits)
@@ -130,7 +136,7 @@ class Judge:
     ) -> None:
         reader = self._reader
         if target is not None:
-            target = options["target"] = reader.target(target)
+            target = options["target"] = reader.target(target) if self._changes_target else target
         measure = reader.measure(facts, options)
         if type(measure) is not int or (target is not None and type(target) is not int):
             measure, target = self._exact(measure), None if target is None else self._exact(target)
@@ -140,9 +146,9 @@ class Judge:
             verdict.outcome, verdict.success, verdict.margin = PENDING, None, None
             return
         outcome = verdict.outcome = reader.outcome(measure, facts, options)
-        if outcome not in self._declared.outcomes:
+        if outcome not in self._outcomes:
             raise refusal("bad-value.reader-outcome", name=reader.name, value=outcome)
-        verdict.success = self._declared.outcomes[outcome]
+        verdict.success = self._outcomes[outcome]
         margin = None if target is None else target - measure if reader.rolls_under else measure - target
         verdict.margin = margin if margin is None or type(margin) is int else simplest(margin)
 
@@ -168,9 +174,9 @@ class Judge:
     def _run_cards(self, verdict: Verdict, run: Run) -> None:
         self._publish(verdict, run.values)
         for card in self._cards:
-            _, when, outcome, success, shift, tags, effects = card
-            if when and not when.value(run):
+            if card.when is not None and not card.when.value(run):
                 continue
+            _, _, outcome, success, shift, tags, effects = card
             verdict.fired.append(card)
             for name, clause in effects:
                 log = run.log = []

@@ -41,6 +41,7 @@ class Context(NamedTuple):
 
 
 NO_CONTEXT = Context()
+_NOTHING_SPARE: Values = {}
 
 
 class EffectRoll(NamedTuple):
@@ -176,7 +177,7 @@ class CheckResult:
         return MappingProxyType(Counter(symbol for die in self.chosen or () for symbol in by_die[die]))
 
     def choose(self, dice: Iterable[int], *, faces: Faces = None) -> CheckResult:
-        """Keep these dice and read the check. With physical dice, `faces` serves any that effects then roll."""
+        """Keep these dice and read the check. `faces` serves any physical dice that effects then roll."""
         with explained(self._check.formula):
             rerolls, budget = self._context.rerolls, self._check._settings.limits.draws
             stream = rerolls[-1].stream if rerolls else self._roll._stream
@@ -305,24 +306,20 @@ def judged(
     check: Check, roll: Roll, run: Run, values: Values, context: Context, kept: tuple[int, ...] | None = None
 ) -> CheckResult:
     """Read a roll that `run` has just made. Dice in effects go on from it."""
-    judge, declared = check._judge, check._definition.reading.declared
+    judge = check._judge
     scope = judge.begin(run, values)
-    for name, fact in judge.facts.items():
-        if fact.name != "total":
-            scope[name] = roll._settled().fact(fact)
-        else:
-            scope[name] = roll._total if fact.group is None else group_total(roll._log, fact.group)
-    if declared.symbols is None:
-        verdict = judge.verdict(run)
-    else:
+    for name, group in judge.totals:
+        scope[name] = roll._total if group is None else group_total(roll._log, group)
+    for name, fact in judge.dice_facts:
+        scope[name] = (roll._tray or roll._settled()).fact(fact)
+    if judge.waits_for_choice:
         verdict = judge.verdict(run, kept is None, choices.publish(check, roll, kept, scope))
-    read, spare = run.read, {}
-    for name in check.references:
-        if name not in read and name not in roll._read:
-            break
     else:
-        if not run.nodes:
-            return CheckResult(check, roll, verdict, read, spare, run.position, context)
-    # Copied now, because the host may change its values before a reroll asks for these.
-    spare = unread_values(check._formulas, values, {**roll._read, **read}, check._settings.limits)
+        verdict = judge.verdict(run)
+    read, spare = run.read, _NOTHING_SPARE
+    for name in check._references:
+        if run.nodes or (name not in read and name not in roll._read):
+            # Copied now, because the host may change its values before a reroll asks for these.
+            spare = unread_values(check._formulas, values, {**roll._read, **read}, check._settings.limits)
+            break
     return CheckResult(check, roll, verdict, read, spare, run.position, context)

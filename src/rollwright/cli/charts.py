@@ -8,7 +8,7 @@ import sys
 from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import click
 
@@ -71,13 +71,7 @@ def totals(given: Given, found: Sequence[Totals]) -> None:
     rows += [[_number(s[0]) + f"..{_number(s[-1])}" * (len(s) > 1)] for s in stretches]
     if any(one.truncated for one in found):
         rows[-1][0] += "+"
-    columns = []
-    for one in found:
-        edges = [*(bisect_left(one.floats["totals"], stretch[0]) for stretch in stretches), None]
-        chances = [sum(one.floats["chances"][edges[row] : edges[row + 1]]) for row in range(len(stretches))]
-        columns.append(
-            list(zip(chances, [[*one.floats["at_least"], 0][edge or 0] for edge in edges], strict=False))
-        )
+    columns = [_column(one, stretches) for one in found]
     tallest = max(chance for column in columns for chance, _ in column)
     for place, (one, column) in enumerate(zip(found, columns, strict=True)):
         letter = f"{_letter(place)}: " * (len(found) > 1)
@@ -88,6 +82,13 @@ def totals(given: Given, found: Sequence[Totals]) -> None:
             row += [_percent(chance) if chance else "", _percent(at_least) if at_least else "", bar]
     print_table(rows, ">" + ">><" * len(found))
     _footnotes(given, found)
+
+
+def _column(one: Totals, stretches: Sequence[Sequence[float]]) -> list[tuple[float, float]]:
+    """Each row's chance and at-least chance. What explosions cut off is put back in proportion."""
+    chances, at_least = one.floats["chances"], [*one.floats["at_least"], 0]
+    edges = [*(bisect_left(one.floats["totals"], stretch[0]) for stretch in stretches), len(chances)]
+    return [(sum(chances[first:stop]), at_least[first] / at_least[0]) for first, stop in pairwise(edges)]
 
 
 def _letter(place: int) -> str:

@@ -96,10 +96,10 @@ def _of_check(
     given: Given, name: str, varied: dict[str, Any], rolls: int | None, progress: Progress
 ) -> Outcomes:
     assert given.system is not None
-    asked = name, given.sheet, {**given.inputs, **varied}
+    asked = {"sheet": given.sheet, "inputs": {**given.inputs, **varied}, **given.opposition}
     if rolls is None:
-        return Outcomes(name, varied, given.system.odds(*asked, **given.opposition), None)
-    estimate = given.system.estimate(*asked, **given.opposition, n=rolls, **given.seeding, progress=progress)
+        return Outcomes(name, varied, given.system.odds(name, **asked), None)
+    estimate = given.system.estimate(name, **asked, n=rolls, **given.seeding, progress=progress)
     return Outcomes(name, varied, estimate, rolls)
 
 

@@ -101,7 +101,7 @@ class Given:
 
     @cached_property
     def engine(self) -> Engine:
-        systems = self.system and [self.system]
+        systems = [self.system] if self.system else None
         return Engine(self.options["profile"] or "full", systems=systems, locale=self.locale)
 
     @cached_property
@@ -165,7 +165,7 @@ class _Command(click.Command):
 
 
 def command(name: str, *shared: str) -> Callable[[Callable[..., None]], click.Command]:
-    """A command with these shared options, which it receives as one `Given`. Refusals end it with status 1."""
+    """A command with these shared options, which it receives as one `Given`. A refusal exits with 1."""
 
     def declare(run: Callable[..., None]) -> click.Command:
         @wraps(run)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
-
-import click
 
 from rollwright import files
 from rollwright.diagnostics import refusal
@@ -22,7 +21,7 @@ LARGE_FILE = 32 << 20
 
 def text(path: str, code: str, most_bytes: int = DEFAULT_LIMITS.file_bytes) -> str:
     if path == STANDARD_INPUT:
-        return files.decode(click.get_binary_stream("stdin").read(most_bytes + 1), code, most_bytes)
+        return files.decode(sys.stdin.buffer.read(most_bytes + 1), code, most_bytes)
     return files.read_text(path, code, most_bytes)
 
 

@@ -20,6 +20,7 @@ class Ambiguity:
     def __init__(self, root: Expression, found: Findings, in_line: bool) -> None:
         self.root, self.found, self.text, self.in_line = root, found, found.text, in_line
         self.lowered: dict[Span, nodes.Dice | nodes.DiceSet] = {}
+        self.has_targets = False
         self._reported: set[Span] = set()
 
     def check_term(self, term: tree.Dice | tree.DiceSet, node: nodes.Dice | nodes.DiceSet) -> None:
@@ -27,6 +28,7 @@ class Ambiguity:
         target = _target(term) if term.attachments else None
         if target is None or target.symbol is None or target.point is None:
             return
+        self.has_targets = True
         self._check_dice_as_point(term, target)
         values = _die_values(node)
         if values is None:

@@ -139,7 +139,8 @@ def _top(term: tree.Dice) -> str:
         below = f"lookup({top},0,{','.join(f'{rung},{n}' for n, rung in enumerate(STEPS, 1))})"
         above = f"lookup({top},1,{','.join(f'{rung + 1},{n}' for n, rung in enumerate(STEPS, 2))})"
         rung = f"(if {shift}>0 then {below} else {above})+{shift}"
-        top = f"(if {shift} then lookup({rung},0,{','.join(f'{n},{s}' for n, s in enumerate(STEPS, 1))}) else {top})"
+        rungs = ",".join(f"{place},{step}" for place, step in enumerate(STEPS, 1))
+        top = f"(if {shift} then lookup({rung},0,{rungs}) else {top})"
     for stage, function in (("min", "max"), ("max", "min")):
         if amounts := [m.amount for m in modifiers if m.stage == stage]:
             top = f"{function}({top},{_number(amounts[-1])})"

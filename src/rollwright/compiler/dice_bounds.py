@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from rollwright.ir import bounds as arithmetic
 from rollwright.ir import nodes
 from rollwright.ir.bounds import INFINITY, Bounds, End, times
+from rollwright.ir.dice import Throw
 from rollwright.ir.nodes import Modifier, Node
 from rollwright.ir.throws import MOST_EDGE, STEPS
 
@@ -78,7 +79,7 @@ class TermBounds(Selection):
             return Bounds(-1, 1)
         top = _whole(self.operands[1].bounds, 1).high
         if step and step.high > 0:
-            ahead = [rung for rung in STEPS if rung > top] or [max(top, STEPS[-1])]
+            ahead: list[End] = [rung for rung in STEPS if rung > top] or [max(top, STEPS[-1])]
             top = ahead[int(min(step.high, len(ahead))) - 1]
         return Bounds(1, top)
 
@@ -154,6 +155,14 @@ class TermBounds(Selection):
         return Bounds(low, times(high, 2 + MOST_EDGE if "tens" in self.stages else 1), declared=self.declared)
 
 
+def of_plain_throw(throw: Throw) -> Bounds:
+    """`TermBounds.total`, quickly, where all numbers are known and no stage changes a die."""
+    kept = throw.count if throw.window is None else throw.window.size(throw.count)
+    if throw.target is None:
+        return Bounds(kept * throw.kind.bottom, kept * throw.kind.top)
+    return Bounds(-kept if throw.target.failure else 0, kept)
+
+
 def of_set(node: nodes.DiceSet, horizon: End) -> Bounds:
     selection = Selection(node.modifiers, node.operands)
     members = [member.bounds for member in node.operands[: node.size]]
@@ -179,7 +188,7 @@ def _of_members(selection: Selection, members: list[Bounds]) -> Bounds:
 
 
 def draws_of(node: Node) -> Bounds:
-    """How many dice the node draws. A count that rests on undeclared references adds nothing to the high end."""
+    """How many dice the node draws. An undeclared count adds nothing to the high end."""
     if not node.rolls:
         return _ZERO
     parts = [draws_of(child) for child in node.children]

@@ -94,11 +94,11 @@ def _edges(bounds: Bounds, special: tuple[int, ...]) -> list[Number]:
     if bounds.only is not None:
         return [bounds.only]
     low = Fraction(min(bounds.high, 0) - _FAR if bounds.low == -INFINITY else bounds.low)
-    high = Fraction(max(low, _FAR) if bounds.high == INFINITY else bounds.high)
+    high = max(low, Fraction(_FAR)) if bounds.high == INFINITY else Fraction(bounds.high)
     # Nearest to zero first: the first failure is the one quoted, and `d0` says more than `d-1000`.
     wholes = sorted({math.ceil(low), math.floor(high), 0, *special}, key=abs)
     edges: list[Number] = [whole for whole in wholes if low <= whole <= high]
     if not bounds.whole and bounds.declared:
         inside = max(low, min(Fraction(3, 2), high))
-        edges.append(simplest(inside if inside.denominator > 1 else low + Fraction(min(high - low, 1), 2)))
+        edges.append(simplest(inside if inside.denominator > 1 else low + min(high - low, Fraction(1)) / 2))
     return edges or [simplest(low)]

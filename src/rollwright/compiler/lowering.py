@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from operator import mul
 from typing import Any
 
 from rollwright.compiler import branches, function_bounds, terms
@@ -44,7 +45,6 @@ class Lowering:
         text: str,
         settings: Settings,
         schema: Schema | None,
-        *,
         no_dice: str | None = None,
         in_line: bool = False,
         critical_rules: tuple[str, ...] = (),
@@ -89,19 +89,19 @@ class Lowering:
         return nodes.Named(span, operand.bounds, operand.rolls, (operand,), tuple(distinct), term_only)
 
     def add(self, span: Span, operands: list[Node], signs: list[int]) -> Node:
-        parts = [
-            o.bounds if sign > 0 else arithmetic.negate(o.bounds)
-            for o, sign in zip(operands, signs, strict=True)
-        ]
-        if folded := self._folded(
-            span, operands, lambda *values: sum(map(operators.SCALINGS["*"], values, signs))
+        parts, rolls = [], False
+        for operand, sign in zip(operands, signs, strict=True):
+            parts.append(operand.bounds if sign > 0 else arithmetic.negate(operand.bounds))
+            rolls |= operand.rolls
+        if not rolls and (
+            folded := self._folded(span, operands, lambda *values: sum(map(mul, values, signs)))
         ):
             return folded
         bounds = parts[0]
         for part in parts[1:]:
             bounds = arithmetic.add(bounds, part)
         bounds = self.found.sized(bounds, span, *parts)
-        return nodes.Sum(span, bounds, _any_rolls(operands), tuple(operands), tuple(signs))
+        return nodes.Sum(span, bounds, rolls, tuple(operands), tuple(signs))
 
     def _folded(self, span: Span, operands: Sequence[Node], operation: operators.Operation) -> Node | None:
         """The constant that constant operands come to, or the failure."""
@@ -168,6 +168,9 @@ class Lowering:
         return self._compared(node.span, self.aside(node.operand), "==" if node.odd else "!=", zero)
 
     def _chain(self, chain: tree.Chain) -> Node:
+        if chain.level is Level.SUM:
+            signs = [1] + [-1 if operator.symbol == "-" else 1 for operator in chain.operators]
+            return self._arithmetic(chain, self.add(chain.span, list(map(self.lower, chain.operands)), signs))
         if chain.level < Level.COMPARISON:
             return branches.lower_logic(self, chain)
         if chain.level is Level.COMPARISON:
@@ -175,20 +178,16 @@ class Lowering:
             if self.saving and left.rolls:
                 self.ambiguity.check_comparison(chain)
             return self._compared(chain.span, left, chain.operators[0].symbol, right)
-        if chain.level is Level.POWER:
-            signs = [isinstance(operand, tree.Signed) and operand.negative for operand in chain.operands]
-            bare = [
-                operand.operand if isinstance(operand, tree.Signed) else operand for operand in chain.operands
-            ]
-            node = self._power(chain.span, [self.lower(operand) for operand in bare], signs)
-        elif chain.level is Level.SUM:
-            operands = [self.lower(operand) for operand in chain.operands]
-            node = self.add(
-                chain.span, operands, [1, *[-1 if o.symbol == "-" else 1 for o in chain.operators]]
-            )
-        else:
-            node = self._product(chain, [self.lower(operand) for operand in chain.operands])
-        if self.saving and node.rolls:
+        if chain.level is Level.PRODUCT:
+            return self._arithmetic(chain, self._product(chain, list(map(self.lower, chain.operands))))
+        negated = [isinstance(operand, tree.Signed) and operand.negative for operand in chain.operands]
+        bare = [
+            operand.operand if isinstance(operand, tree.Signed) else operand for operand in chain.operands
+        ]
+        return self._arithmetic(chain, self._power(chain.span, list(map(self.lower, bare)), negated))
+
+    def _arithmetic(self, chain: tree.Chain, node: Node) -> Node:
+        if self.ambiguity.has_targets and node.rolls:
             self.ambiguity.check_arithmetic(chain)
         return node
 

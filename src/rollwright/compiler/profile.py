@@ -48,6 +48,8 @@ def _outside(node: Expression) -> list[Span]:
 
 def past_size_limits(root: Expression, limits: Limits) -> list[Diagnostic]:
     """The limits on terms and constants, which only the `basic` profile sets low."""
+    if limits.terms >= limits.characters and limits.constant >= limits.magnitude:
+        return []
     is_sum = isinstance(root, tree.Chain) and root.level is tree.Level.SUM
     terms = tree.children(root) if is_sum else [root]
     found = [report("limit.terms", term.span, limit=limits.terms) for term in terms[limits.terms :][:1]]

@@ -13,12 +13,15 @@ from rollwright.compiler.fixes import FixTester
 from rollwright.compiler.lowering import Lowering
 from rollwright.compiler.settings import Settings
 from rollwright.diagnostics import Diagnostic, RollwrightError, Span, report, warn
+from rollwright.ir import nodes
 from rollwright.ir.bounds import INFINITY
 from rollwright.ir.limits import Limits
 from rollwright.ir.nodes import Node
 from rollwright.ir.schema import Schema
 from rollwright.syntax.parser import parse_formula
 from rollwright.syntax.tree import Expression
+
+_MOST_DRAWS_A_DIE = 24  # a d100t's four, with one explosion, `ro` and `uo`
 
 
 class Program(NamedTuple):
@@ -43,43 +46,53 @@ def compile_text(
     critical_rules: tuple[str, ...] = (),
 ) -> tuple[Program | None, list[Diagnostic]]:
     """The program, unless there is an error, and every diagnostic."""
-    if refused := unreadable(text, settings.limits):
-        return None, finished([refused], text if isinstance(text, str) else None, settings)
-    assert isinstance(text, str)
-
-    def analyse(text: str) -> tuple[Program | None, list[Diagnostic]]:
-        if refused := unreadable(text, settings.limits):
-            return None, [refused]
-        try:
-            tree, diagnostics = parse_formula(text, settings.limits)
-            if tree is None:
-                return None, diagnostics
-            options = {"no_dice": None if dice else "field", "critical_rules": critical_rules}
-            program, more = compile_tree(tree, text, settings, schema, **options)
-        except RecursionError:
-            return None, [report("limit.stack")]
-        return program, merged(diagnostics, more)
-
-    program, diagnostics = analyse(text)
+    program, diagnostics = _analysed(text, settings, schema, dice, critical_rules)
     if not diagnostics:
         return program, diagnostics
-    diagnostics = finished(diagnostics, text, settings, lambda fix: analyse(fix)[1])
+    diagnostics = finished(
+        diagnostics,
+        text if isinstance(text, str) else None,
+        settings,
+        lambda fix: _analysed(fix, settings, schema, dice, critical_rules)[1],
+    )
     return None if has_errors(diagnostics) else program, diagnostics
 
 
-def compile_tree(
-    tree: Expression, source: str, settings: Settings, schema: Schema | None, **options: Any
+def _analysed(
+    text: Any, settings: Settings, schema: Schema | None, dice: bool, critical_rules: tuple[str, ...]
 ) -> tuple[Program | None, list[Diagnostic]]:
-    """`options` are those of `Lowering`."""
+    if refused := unreadable(text, settings.limits):
+        return None, [refused]
+    try:
+        tree, diagnostics = parse_formula(text, settings.limits)
+        if tree is None:
+            return None, diagnostics
+        program, more = compile_tree(
+            tree, text, settings, schema, None if dice else "field", False, critical_rules
+        )
+    except RecursionError:
+        return None, [report("limit.stack")]
+    return program, merged(diagnostics, more) if diagnostics else more
+
+
+def compile_tree(
+    tree: Expression,
+    source: str,
+    settings: Settings,
+    schema: Schema | None,
+    no_dice: str | None = None,
+    in_line: bool = False,
+    critical_rules: tuple[str, ...] = (),
+) -> tuple[Program | None, list[Diagnostic]]:
     if settings.profile == "basic" and (outside := profile.outside_basic(tree, source)):
         return None, outside
-    lowering = Lowering(tree, source, settings, schema, **options)
+    lowering = Lowering(tree, source, settings, schema, no_dice, in_line, critical_rules)
     root = lowering.lower(tree)
     diagnostics = lowering.found.diagnostics + profile.past_size_limits(tree, settings.limits)
-    if not _is_few_plain_dice(lowering):
+    if not _is_few_plain_dice(root, lowering):
 
         def with_horizon(horizon: int) -> tuple[Node, list[Diagnostic]]:
-            again = Lowering(tree, source, settings, schema, **options, horizon=horizon)
+            again = Lowering(tree, source, settings, schema, no_dice, in_line, critical_rules, horizon)
             return again.lower(tree), again.found.diagnostics
 
         diagnostics = _with_dice_hazards(root, diagnostics, lowering, with_horizon)
@@ -88,21 +101,34 @@ def compile_tree(
         settings = settings._replace(
             functions={name: settings.functions[name] for name in lowering.functions}
         )
-    references = tuple(lowering.references)
-    rules = options.get("critical_rules", ())
-    return Program(
-        source, tree, root, references, tuple(lowering.groups), schema, settings, lowering.size, rules
-    ), diagnostics
+    names = tuple(lowering.references), tuple(lowering.groups)
+    return Program(source, tree, root, *names, schema, settings, lowering.size, critical_rules), diagnostics
 
 
-def _is_few_plain_dice(lowering: Lowering) -> bool:
+def _is_few_plain_dice(root: Node, lowering: Lowering) -> bool:
     """The usual case, which needs no closer look at its draws."""
-    draws = 0
+    draws, limits = 0, lowering.settings.limits
     for term in lowering.terms:
-        if term.throw is None or (term.modifiers and term.throw.changes_dice):
+        throw = term.throw
+        if throw is None:
             return False
-        draws += term.throw.count
-    return draws <= lowering.settings.limits.draws
+        if throw.explode and (throw.explode.cap is not None or not _only_adds(root, limits)):
+            return False
+        draws += throw.count * (_MOST_DRAWS_A_DIE if term.modifiers else 1)
+    return draws <= limits.draws
+
+
+def _only_adds(root: Node, limits: Limits) -> bool:
+    """Whether the whole budget of dice, spent on each term, would leave the total far within the limit."""
+    parts = root.children if isinstance(root, nodes.Sum) else (root,)
+    return limits.draws * limits.sides * limits.characters < limits.magnitude // 2 and all(
+        isinstance(part, nodes.Constant | nodes.Dice)
+        and all(
+            isinstance(number, nodes.Constant) and -limits.sides <= number.value <= limits.sides
+            for number in part.children or (part,)
+        )
+        for part in parts
+    )
 
 
 def _with_dice_hazards(
@@ -154,14 +180,11 @@ def finished(
     settings: Settings,
     diagnose: Callable[[str], list[Diagnostic]] | None = None,
 ) -> list[Diagnostic]:
-    """Ready to show: errors first, in the order of the text, in the engine's language, with fixes that work."""
-    distinct = {
-        (d.phrase.key, d.start if d.code != "may-fail" else (d.start, d.phrase.key)): d
-        for d in reversed(diagnostics)
-    }
-    ordered = sorted(
-        reversed(distinct.values()), key=lambda d: (d.severity != "error", d.code != "syntax", d.start)
-    )
+    """Errors first, in the order of the text, in the engine's language, and with only fixes that work."""
+    distinct: dict[tuple[str, int], Diagnostic] = {}
+    for diagnostic in diagnostics:
+        distinct.setdefault((diagnostic.phrase.key, diagnostic.start), diagnostic)
+    ordered = sorted(distinct.values(), key=lambda d: (d.severity != "error", d.code != "syntax", d.start))
     if diagnose:
         ordered = FixTester(diagnose).verified(ordered)
     return [evolve(d, text=text, locale=settings.locale) for d in ordered]

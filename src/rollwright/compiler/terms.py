@@ -10,8 +10,9 @@ from rollwright.compiler import dice_bounds, dice_hazards
 from rollwright.compiler.dice_bounds import Selection, TermBounds
 from rollwright.diagnostics import RollwrightError, Span, report, warn
 from rollwright.ir import nodes
-from rollwright.ir.bounds import UNDECLARED, Bounds, exactly
-from rollwright.ir.dice import Point
+from rollwright.ir.bounds import INFINITY, UNDECLARED, Bounds, exactly
+from rollwright.ir.dice import Point, Throw
+from rollwright.ir.limits import Limits
 from rollwright.ir.nodes import Node
 from rollwright.ir.numbers import Number
 from rollwright.ir.throws import plan_selection, plan_throw
@@ -28,7 +29,33 @@ _SET_STAGES = frozenset({*_RANKING, "target", "failure", "sort"})
 _SHAPE_SIDES = {"%": 100, "F": 3, "F.1": 6}
 
 
+#: Plain terms that compiled with nothing to report, and their sizes, by exact text, place and limits.
+#: A new formula is mostly old terms with another bonus.
+_SOUND_TERMS: dict[tuple[str, int, Limits], tuple[nodes.Dice, int]] = {}
+_MOST_SOUND_TERMS = 512
+
+
 def lower_dice(lowering: Lowering, term: tree.Dice) -> Node:
+    found = lowering.found
+    if not term.is_plain or lowering.no_dice or lowering.horizon != INFINITY or not lowering.saving:
+        return _lowered(lowering, term)
+    key = found.text[term.span.start : term.span.end], term.span.start, found.limits
+    known = _SOUND_TERMS.get(key)
+    if known is not None:
+        lowering.size += known[1]
+        lowering.terms.append(known[0])
+        lowering.ambiguity.check_term(term, known[0])
+        return known[0]
+    size, reported = lowering.size, len(found.diagnostics)
+    node = _lowered(lowering, term)
+    if isinstance(node, nodes.Dice) and len(found.diagnostics) == reported and not found.unreachable:
+        if len(_SOUND_TERMS) >= _MOST_SOUND_TERMS:
+            _SOUND_TERMS.clear()
+        _SOUND_TERMS[key] = node, lowering.size - size
+    return node
+
+
+def _lowered(lowering: Lowering, term: tree.Dice) -> Node:
     found, span = lowering.found, term.span
     default_count = 4 if term.shortcut and term.shape else 1
     operands = [
@@ -37,7 +64,7 @@ def lower_dice(lowering: Lowering, term: tree.Dice) -> Node:
     ]
     written = tree.modifiers_of(term) if term.attachments else []
     modifiers = _lower_modifiers(lowering, written, operands) if written else ()
-    level = sum([(m.stage == "adv") - (m.stage == "dis") for m in written])
+    level = sum([(m.stage == "adv") - (m.stage == "dis") for m in written]) if written else 0
     if lowering.no_dice:
         return found.fail(
             report(f"dice-not-allowed.{lowering.no_dice}", span, text=found.quote(span)), rolls=True
@@ -48,23 +75,25 @@ def lower_dice(lowering: Lowering, term: tree.Dice) -> Node:
             throw = plan_throw(term.shape, level, modifiers, numbers, found.limits)
         except RollwrightError as error:
             return found.fail(error.at(span).first, rolls=True)
-    plain = throw is not None and not written
-    bounds = (
-        Bounds(throw.count * throw.kind.bottom, throw.count * throw.kind.top)
-        if throw and plain
-        else UNDECLARED
-    )
+    bounds = UNDECLARED if throw is None or throw.changes_dice else dice_bounds.of_plain_throw(throw)
     node = nodes.Dice(
         span, bounds, True, tuple(operands), found.quote(span), term.shape, level, modifiers, throw
     )
     lowering.terms.append(node)
-    if not plain:
+    if bounds is UNDECLARED:
         node = evolve(node, bounds=found.sized(TermBounds(node, lowering.horizon).total(), span))
     if lowering.saving:
-        if not plain:
+        if throw is None or (written and not _is_plainly_sound(throw)):
             _check_dice(lowering, term, node)
         lowering.ambiguity.check_term(term, node)
-    return _named(lowering, term, node)
+    return _named(lowering, term, node) if term.attachments else node
+
+
+def _is_plainly_sound(throw: Throw) -> bool:
+    """Whether `_check_dice` could find nothing."""
+    if throw.unique or throw.critical:
+        return False
+    return throw.window is None or (not throw.explode and 0 < throw.window.size(throw.count) < throw.count)
 
 
 def lower_set(lowering: Lowering, term: tree.DiceSet) -> Node:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 from rollwright.ir.numbers import Number
@@ -45,6 +46,11 @@ class DieKind(NamedTuple):
     top: int
     physical: PhysicalDie
     edge: int | None = None
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether a face is one draw from 1 to `sides`."""
+        return self.bottom == 1 and self.edge is None
 
     @property
     def draws(self) -> int:
@@ -143,6 +149,10 @@ class Window(NamedTuple):
     def flags(self, values: Sequence[Number]) -> list[bool]:
         """Which values stay. Among equals, those rolled first do."""
         first, stop = self.ranks(len(values))
+        if stop - first == 1:
+            flags = [False] * len(values)
+            flags[values.index(sorted(values)[first])] = True
+            return flags
         places: dict[Number, int] = {}
         for value in sorted(values)[first:stop]:
             places[value] = places.get(value, 0) + 1
@@ -164,7 +174,10 @@ class Target(NamedTuple):
         """How many of the values are successes, and how many failures."""
         symbol, point = self.success
         meets = COMPARISONS[symbol]
-        successes = len([value for value in values if meets(value, point)])
+        successes = 0
+        for value in values:
+            if meets(value, point):
+                successes += 1
         return successes, 0 if self.failure is None else sum(map(self.failure.met_by, values))
 
 
@@ -209,3 +222,16 @@ class Throw(NamedTuple):
         if self.at_least is not None and face < self.at_least:
             face = self.at_least
         return face if self.at_most is None or face < self.at_most else self.at_most
+
+
+def scorer(throw: Throw) -> Callable[[Sequence[int]], Number]:
+    """`worth` for one term, with as much as possible settled before the roll."""
+    window, target, count = throw.window, throw.target, throw.count
+    if target is not None or throw.kind.edge is not None or (window is not None and throw.adds_dice):
+        return lambda values: worth(values, window, target)
+    if window is None:
+        return itemgetter(0) if count == 1 and not throw.adds_dice else sum
+    first, stop = window.ranks(count)
+    if stop - first == 1 and (first == 0 or stop == count):
+        return min if first == 0 else max
+    return lambda values: sum(sorted(values)[first:stop])

@@ -176,7 +176,7 @@ class Dice(Compound):
 
 @frozen
 class DiceSet(Compound):
-    """Operands: `size` members, then the modifiers' numbers. A `pooled` set ranks its members' single dice."""
+    """Operands: `size` members, then the modifiers' numbers. A `pooled` set ranks single dice."""
 
     size: int
     pooled: bool

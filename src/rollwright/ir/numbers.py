@@ -70,7 +70,7 @@ def to_json(number: Number | None) -> int | str | None:
 
 def to_text(number: Number) -> str:
     """For people: `3`, `2.5` where the decimal is exact and short, else `1/3`."""
-    scaled = abs(number) * 10**12
+    scaled = abs(Fraction(number)) * 10**12
     if isinstance(number, int) or scaled.denominator != 1:
         return str(number)
     whole, places = divmod(int(scaled), 10**12)

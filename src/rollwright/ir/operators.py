@@ -51,7 +51,7 @@ def power(base: Number, exponent: Number, limits: Limits) -> Number:
         return checked(inexact.root(base, exponent), limits)
     # Sized up before it is computed: 9^9^9 has 370 million digits.
     bits = max(abs(base.numerator), base.denominator).bit_length() - 1
-    if bits * abs(exponent) > (limits.magnitude * limits.denominator).bit_length():
+    if bits * abs(exponent.numerator) > (limits.magnitude * limits.denominator).bit_length():
         raise refusal("limit.power")
     return checked(Fraction(base) ** exponent.numerator, limits)
 

@@ -112,6 +112,6 @@ def _number(entry: Mapping[str, object], key: str) -> Number | None:
     if entry.get(key) is None:
         return None
     number = from_host(entry[key])
-    if number is None or abs(number) > _WIDEST or number.denominator > _WIDEST:
+    if number is None or not -_WIDEST <= number <= _WIDEST or number.denominator > _WIDEST:
         raise refusal("bad-value.number", name=key)
     return number

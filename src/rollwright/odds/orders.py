@@ -19,7 +19,7 @@ def by_order(
         (a.size + b.size) * (12 + 3 * cost + 3 * multiplying(a.bits, b.bits) + storing(a.bits + b.bits))
     )
     left, right = a.rows[()], b.rows[()]
-    # `min` gives the lower of the two, so its pairs are gathered under that; all the others, under the higher.
+    # `min` gives the lower of the two, so its pairs are gathered under that; the rest, under the higher.
     away = 1 if operation(2, 3) == 2 else -1
     result: Weights = {}
     left_passed = right_passed = 0

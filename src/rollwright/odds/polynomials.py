@@ -79,7 +79,7 @@ def convolve_into(result: Weights, a: Weights, b: Weights, bits: tuple[int, int]
 
 
 def product(a: list[int], b: list[int], meter: Meter) -> list[int]:
-    """By sliding sums where `b` is a few runs of equal weights, else as one multiplication of big integers."""
+    """By sliding sums where `b` is a few runs of equal weights, else as one product of big integers."""
     if len(b) > len(a):
         a, b = b, a
     return product_by_runs(a, b, runs_of(b), meter)
@@ -140,7 +140,7 @@ def power(die: Dense, count: int, meter: Meter) -> Dense:
 
 
 def _uniform_power(sides: int, count: int) -> list[int]:
-    """For P = ((1 - x^s) / (1 - x))^n, P' / P is a ratio of short polynomials, so three earlier terms give the next."""
+    """For P = ((1 - x^s) / (1 - x))^n, P' / P has few terms, so three earlier weights give the next."""
     size = count * (sides - 1) + 1
     half = [0] * sides + [1]  # padded, so that terms before the first read as 0
     for k in range((size - 1) // 2):

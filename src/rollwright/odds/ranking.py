@@ -228,7 +228,8 @@ class Ranking:
         endings: dict[Held, Part] = {}
         for held in {state[0] for state in states.weights}:
             self._pay(5 + len(held[0]), 0, 0)
-            marks, number = layout.blank, 0
+            marks = layout.blank
+            number: Number = 0
             for item, kept in self._fates(held):
                 part = item.kept if kept else item.dropped
                 marks, number = layout.join(marks, part[0]), number + part[1]

@@ -104,4 +104,5 @@ class Odds(Mapping[Number, Fraction]):
         }
 
     def __repr__(self) -> str:
-        return f"<Odds of {len(self)} totals from {min(self._weights)} to {max(self._weights)}, mean {float(self.mean):.6g}>"
+        low, high = min(self._weights), max(self._weights)
+        return f"<Odds of {len(self)} totals from {low} to {high}, mean {float(self.mean):.6g}>"

@@ -53,7 +53,7 @@ class Selection:
         return ranking.table(states)
 
     def of_pool(self, terms: Sequence[Mapping[Throw, Table]], names: Sequence[Sequence[str]]) -> Table:
-        """For each term: the throws that it may make, with the facts of the dice that decide, and its names."""
+        """For each term: its possible throws, with the facts of the dice that decide, and its names."""
         parts = []
         for case in product(*[term.items() for term in terms]):
             throws = [throw for throw, _ in case]

@@ -148,7 +148,7 @@ class Algebra:
     def jointly(
         self, tables: Sequence[Table], cost: float
     ) -> tuple[list[tuple[tuple[Number, ...], Marks, int, int]], int]:
-        """Every way that the tables can come out: their values, marks, counts and weight. Each costs `cost` more."""
+        """The values, marks, counts and weight of each way that the tables come out, at `cost` each."""
         layout, size, bits = self.layout, 1, sum(table.bits for table in tables)
         for table in tables:
             size *= table.size

@@ -123,7 +123,7 @@ class Terms:
         return mirrored._replace(weights=mirrored.weights[::-1])
 
     def _by_rank(self, model: DieModel, part: Callable[[Shown], Part], first: int, stop: int) -> Table:
-        """Dice that are alike, from the highest value down. Ranks `first` to `stop`, counted from the top, are kept."""
+        """Dice that are alike, value by value. Ranks `first` to `stop`, counted from the top, are kept."""
         algebra, count = self.algebra, model.throw.count
         by_value: dict[int, dict[Shown, int]] = {}
         for die, weight in model.first.stops.items():

@@ -24,7 +24,7 @@ _INEXACT = frozenset({"sqrt", "exp", "log", "sin", "cos", "tan"})
 
 
 class Walk:
-    """`groups` are those that a node stands in. Unless it is `valued`, its value is not wanted and reads as 0."""
+    """`groups` are those that a node stands in. Unless it is `valued`, its value reads as 0."""
 
     def __init__(self, terms: Terms, limits: Limits) -> None:
         self.terms, self.algebra, self.layout, self.limits = terms, terms.algebra, terms.layout, limits
@@ -116,7 +116,7 @@ class Walk:
     def _ladder(
         self, tests: Sequence[Node], groups: Groups, stops_on: bool
     ) -> tuple[list[Table | None], Table | None]:
-        """The facts with which each test is the first to stop, and with which none does; None if that cannot be."""
+        """The facts with which each test is first to stop, and with which none does; None if impossible."""
         parts: list[Table | None] = []
         undecided: Table | None = self.algebra.nothing
         for test in tests:

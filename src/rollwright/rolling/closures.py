@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from rollwright.diagnostics import RollwrightError, Span
 from rollwright.ir import nodes, operators
-from rollwright.ir.dice import Throw, worth
+from rollwright.ir.dice import Throw, scorer, worth
 from rollwright.ir.limits import Limits
 from rollwright.ir.nodes import Node
 from rollwright.ir.numbers import Number, checked
@@ -16,6 +16,7 @@ from rollwright.ir.throws import plan_selection, plan_throw
 from rollwright.rolling.reading import reference_step
 from rollwright.rolling.run import Run
 from rollwright.rolling.stages import Stages
+from rollwright.rolling.stream import first_faces
 from rollwright.rolling.tray import pooled_values
 
 Step: TypeAlias = Callable[[Run], Number]
@@ -208,25 +209,32 @@ class Builder:
         return dice
 
     def _throw(self, node: nodes.Dice, throw: Throw) -> Step:
-        kind, count, window, target = throw.kind, throw.count, throw.window, throw.target
-        changes_dice, plain_sum = throw.changes_dice, window is None and target is None
+        first, worth_of = first_faces(node, throw.kind, throw.count), scorer(throw)
         magnitude, held = self.limits.magnitude, self._held(node.span)
 
-        def thrown(run: Run) -> Number:
+        def plain(run: Run) -> Number:
             try:
-                values = faces = run.first(node, kind, count)
-                stages = None
-                if changes_dice:
-                    stages = Stages(run, throw, faces)
-                    values = stages.values
+                faces = first(run)
+            except RollwrightError as error:
+                error.at(node.span)
+                raise
+            run.log.append((node, throw, faces, None))
+            return worth_of(faces)
+
+        def staged(run: Run) -> Number:
+            try:
+                faces = first(run)
+                stages = Stages(run, throw, faces)
             except RollwrightError as error:
                 error.at(node.span)
                 raise
             run.log.append((node, throw, faces, stages))
-            total = sum(values) if plain_sum else worth(values, window, target)
-            return total if abs(total) <= magnitude else held(total)
+            total = worth_of(stages.values)
+            return total if -magnitude <= total <= magnitude else held(total)
 
-        return thrown
+        if throw.changes_dice:
+            return staged
+        return plain if throw.count * throw.kind.top <= magnitude else lambda run: held(plain(run))
 
     def _set(self, node: nodes.DiceSet) -> Step:
         steps = [self.build(operand) for operand in node.operands]

@@ -18,7 +18,7 @@ from rollwright.rolling.tray import Term, Tray
 
 
 class Event(NamedTuple):
-    """`rolled`, `compounded`, `rerolled` or `unique`, with the face drawn; or `clamped`, with the new value."""
+    """`rolled`, `compounded`, `rerolled` or `unique`, with the face drawn; or `clamped`, with the value."""
 
     event: str
     face: int
@@ -150,7 +150,7 @@ def lay_out(tray: Tray, replaced: Mapping[DieKey, tuple[int, ...]]) -> Layout:
             keys.append((key, origin))
             shared = tuple(groups.get(term.place, ())), span, history, exploded, origin[1] > 0
             dice.append(_die(len(dice), term, index, shared, natural, replaced.get(keys[-1], ())))
-        descending = sorts.get(term.place, term.throw.sort and term.throw.sort == "descending")
+        descending = sorts.get(term.place, term.throw.sort == "descending" if term.throw.sort else None)
         shown = (
             dice[start:]
             if descending is None

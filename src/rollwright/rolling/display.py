@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from rollwright.ir.values import Embeddable
 from rollwright.rolling.dice import Die, ShownTerm
 from rollwright.syntax.source import Source, comments, edited
 
+_SPACES = re.compile(r"\s+")
 _MARKUP = re.compile(r"[\\`*_~\[\]<>|&#$]|(?<=:)/|(?<=www)\.|(?<=\w)@|(?<=@)(?=everyone|here)", re.IGNORECASE)
 
 
@@ -40,27 +42,44 @@ PLAIN = Style(printable, "~", "")
 MARKDOWN = Style(escape_markdown, "~~", "**")
 
 
-def annotated(program: Any, terms: Sequence[ShownTerm], read: Mapping[str, Any], style: Style) -> str:
-    """The formula's text, with each term's dice and each reference's value after it."""
-    source, (start, end) = program.source, program.tree.span
-    notes: dict[int, list[str]] = {}
-    for term in terms:
-        dice = ", ".join(_die(die, style) for die in term.dice)
-        notes.setdefault(term.span.end, []).append(f"{style.escape(term.text)}: {dice}" if term.via else dice)
-    for node in program.root.walk():
-        if isinstance(node, nodes.Reference) and read.get(node.name) is not None:
-            value = read[node.name]
-            if node.span.end not in notes and not isinstance(value, Embeddable):
-                notes[node.span.end] = [to_text(value)]
+class Annotator:
+    """Writes stretches of a formula's text, with each term's dice and each reference's value after it."""
+
+    def __init__(
+        self, program: Any, terms: Sequence[ShownTerm], read: Mapping[str, Any], style: Style
+    ) -> None:
+        self.style, self.source = style, _without_comments(program.source)
+        self._notes: dict[int, list[str]] = {}
+        for term in terms:
+            dice = ", ".join([_die(die, style) for die in term.dice])
+            note = f"{style.escape(term.text)}: {dice}" if term.via else dice
+            self._notes.setdefault(term.span.end, []).append(note)
+        for node in program.root.walk() if read else ():
+            value = read.get(node.name) if isinstance(node, nodes.Reference) else None
+            if value is not None and not isinstance(value, Embeddable):
+                self._notes.setdefault(node.span.end, [to_text(value)])
+        self._places = sorted(self._notes)
+
+    def as_typed(self, span: Span) -> str:
+        start, pieces = span.start, []
+        for at in self._places[bisect_right(self._places, start) : bisect_right(self._places, span.end)]:
+            pieces += [self.text(start, at), self.note(at)]
+            start = at
+        return "".join(pieces) + self.text(start, span.end)
+
+    def text(self, start: int, end: int) -> str:
+        return self.style.escape(_SPACES.sub(" ", self.source[start:end]))
+
+    def note(self, at: int) -> str:
+        return f" ({'; '.join(self._notes.get(at, ()))})"
+
+
+def _without_comments(source: str) -> str:
+    if source.isascii() and "/" not in source:
+        return source
     folded = Source(source)
     remarks = [folded.span(*span) for span in comments(folded.folded)]
-    source = edited(source, *[(span, " " * (span.end - span.start)) for span in map(Span._make, remarks)])
-    pieces = []
-    for at in [*sorted(notes), end]:
-        pieces.append(style.escape(re.sub(r"\s+", " ", source[start:at])))
-        pieces.append(f" ({'; '.join(notes.pop(at))})" if at in notes else "")
-        start = at
-    return "".join(pieces)
+    return edited(source, *[(span, " " * (span.end - span.start)) for span in remarks])
 
 
 def _die(die: Die, style: Style) -> str:

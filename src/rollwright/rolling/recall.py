@@ -63,6 +63,7 @@ class RecallRun(Run):
     def __init__(self, logs: Iterable[Log], chosen: Sequence[DieKey], source: Run) -> None:
         self._source, self.stream, self.budget = source, source.stream, source.budget
         self.drawn: list[int] = []
+        self.position = source.position
         self._keys = TermKeys()
         self._memory: dict[tuple[DieKey, str], deque[int]] = {}
         forgotten = set(chosen)
@@ -75,6 +76,7 @@ class RecallRun(Run):
     def _new(self, kind: DieKind) -> int:
         faces = self._source.fresh(kind, 1)
         self.drawn += physical_faces(faces)
+        self.position = self._source.position
         return faces[0]
 
     def first(self, term: nodes.Dice, kind: DieKind, count: int) -> list[int]:
@@ -90,10 +92,6 @@ class RecallRun(Run):
 
     def remembers(self, origin: Origin, stage: str) -> bool:
         return bool(self._memory.get(((self._term, origin), stage)))
-
-    @property
-    def position(self) -> int:
-        return self._source.position
 
     def finish(self) -> None:
         self._source.finish()

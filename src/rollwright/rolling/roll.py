@@ -13,7 +13,7 @@ from rollwright.diagnostics import Phrase, RollwrightError, refusal
 from rollwright.ir.numbers import Number, to_json, to_text
 from rollwright.ir.values import Embeddable, Values, require_mapping
 from rollwright.rolling.dice import Die, Group, Layout, group_facts, lay_out
-from rollwright.rolling.display import MARKDOWN, PLAIN, Style, annotated
+from rollwright.rolling.display import MARKDOWN, PLAIN, Annotator, Style
 from rollwright.rolling.given import Faces, open_run
 from rollwright.rolling.reading import Runnable, unread_values
 from rollwright.rolling.recall import NO_PAST, Past, RecallRun, Reroll
@@ -41,9 +41,6 @@ class Roll:
 
     __slots__ = ("_formula", "_layout", "_log", "_past", "_read", "_stream", "_total", "_tray")
 
-    _layout: Layout
-    _tray: Tray
-
     def __init__(
         self,
         formula: Runnable,
@@ -59,14 +56,16 @@ class Roll:
         self._read = read
         self._stream = stream
         self._past = past
+        self._tray: Tray | None = None
+        self._layout: Layout | None = None
 
     def _settled(self) -> Tray:
-        if not hasattr(self, "_tray"):
+        if self._tray is None:
             self._tray = Tray(self._log, self._total)
         return self._tray
 
     def _laid_out(self) -> Layout:
-        if not hasattr(self, "_layout"):
+        if self._layout is None:
             self._layout = lay_out(self._settled(), self._past.replaced)
         return self._layout
 
@@ -207,8 +206,16 @@ class Roll:
             "terms": [term.to_dict() for term in layout.terms],
         }
 
-    def _sum(self, style: Style) -> str:
-        body = annotated(self._formula._program, self._laid_out().terms, self._read, style)
+    def _sum(self, style: Style, worked_out: bool = False) -> str:
+        program = self._formula._program
+        text = Annotator(program, self._laid_out().terms, self._read, style)
+        # What a formula given as a value rolled can only be shown at its reference.
+        if worked_out and self._read and not any(isinstance(v, Embeddable) for v in self._read.values()):
+            from rollwright.rolling import working
+
+            body = working.worked_out(self._formula._bound(self._read), text)
+        else:
+            body = text.as_typed(program.tree.span)
         return f"{body} = {style.bold}{to_text(self._total)}{style.bold}"
 
     def _shown(self, style: Style) -> str:

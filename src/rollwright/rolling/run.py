@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Self, TypeAlias
 
 from rollwright.diagnostics import RollwrightError, refusal
@@ -51,6 +52,9 @@ class Run:
     stream: bytes | None = None
     budget = 0
     spent = 0
+    #: The stream's words that are ready, and how many have been used.
+    words: Sequence[int] = ()
+    position = 0
 
     # Formulas given as values: the names being computed, their formulas' schemas, and the nodes so far.
     entered: tuple[str, ...] = ()
@@ -94,11 +98,6 @@ class Run:
 
     def draw(self, die: PhysicalDie, count: int) -> list[int]:
         raise NotImplementedError
-
-    @property
-    def position(self) -> int:
-        """How many words of the stream have been used."""
-        return 0
 
     def finish(self) -> None:
         """Refuse faces that were given and not used."""

@@ -8,7 +8,7 @@ from itertools import compress
 from rollwright.ir import nodes
 from rollwright.ir.dice import Target, Throw, Window
 from rollwright.ir.facts import NATURAL_SIDES, TALLIED, Fact
-from rollwright.ir.numbers import Number
+from rollwright.ir.numbers import Number, simplest
 from rollwright.rolling.run import Log, physical_faces
 from rollwright.rolling.stages import Stages
 
@@ -43,15 +43,15 @@ class Tray:
         #: The successes and failures of sets that count their members, by the set's place in the log.
         self.tallies: dict[int, tuple[int, int]] = {}
         self._named: dict[str, list[range]] = {}
-        for place, entry in enumerate(log):
-            kind = type(entry[0])
+        for place, (node, how, what, more) in enumerate(log):
+            kind = type(node)
             if kind is nodes.Dice:
-                self.terms.append(Term(place, *entry))
+                self.terms.append(Term(place, node, how, what, more))
             elif kind is nodes.Named:
-                for name in entry[0].names:
-                    self._named.setdefault(name, []).append(range(entry[1], place))
-            elif kind is nodes.DiceSet and entry[3] != (None, None):
-                self._select(place, entry[0], entry[1], entry[2], *entry[3])
+                for name in node.names:
+                    self._named.setdefault(name, []).append(range(how, place))
+            elif kind is nodes.DiceSet and more != (None, None):
+                self._select(place, node, how, what, *more)
 
     def _select(
         self,
@@ -96,36 +96,40 @@ class Tray:
         return list(self._named)
 
     def places_in(self, group: str) -> range | set[int]:
-        stretches = self._named.get(group, [range(0)])
+        stretches = self._named.get(group, ())
         return stretches[0] if len(stretches) == 1 else {place for stretch in stretches for place in stretch}
 
     def fact(self, fact: Fact) -> Number:
-        group, name = fact.group, fact.name
-        if name == "total":
-            return self.total if group is None else group_total(self.log, group)
+        group, name, _, cap = fact
         if name == "natural":
             return self.natural() or 0
-        terms, places = self.terms, None
-        if group is not None:
-            places = self.places_in(group)
-            terms = [term for term in terms if term.place in places]
+        if name == "total":
+            return self.total if group is None else group_total(self.log, group)
+        places = None if group is None else self.places_in(group)
         if name in ("highest", "lowest"):
+            terms = [term for term in self.terms if places is None or term.place in places]
             values = [value for term in terms for value in term.only_kept(term.values)]
             return int((max if name == "highest" else min)(values)) if values else 0
         count = 0
-        for term in terms:
-            count += fact.count_in(
-                term.throw.kind, term.target, term.only_kept(term.faces), term.only_kept(term.values)
-            )
+        for term in self.terms:
+            if places is None or term.place in places:
+                faces, values = term.faces, term.values
+                if term.kept is not None:
+                    faces, values = term.only_kept(faces), term.only_kept(values)
+                count += fact.count_in(term.throw.kind, term.target, faces, values)
         if self.tallies and name in TALLIED:
             inside = [tally for place, tally in self.tallies.items() if places is None or place in places]
             count += sum(tally[name == "failures"] for tally in inside)
-        return count if fact.cap is None or count < fact.cap else fact.cap
+        return count if cap is None or count < cap else cap
 
     def natural(self) -> int | None:
-        twenties = [term for term in self.terms if term.throw.kind.sides == NATURAL_SIDES and term.faces]
-        faces = twenties[0].only_kept(twenties[0].faces) if len(twenties) == 1 else []
-        return faces[0] if len(faces) == 1 else None
+        faces = None
+        for term in self.terms:
+            if term.throw.kind.sides == NATURAL_SIDES and term.faces:
+                if faces is not None:
+                    return None
+                faces = term.faces if term.kept is None else term.only_kept(term.faces)
+        return faces[0] if faces and len(faces) == 1 else None
 
     def critical(self) -> bool:
         return self._marked("critical", NATURAL_SIDES)
@@ -154,7 +158,7 @@ def group_total(log: Log, group: str) -> Number:
             total += worth
             place = first
         place -= 1
-    return total.numerator if total.denominator == 1 else total
+    return total if type(total) is int else simplest(total)
 
 
 def _pooled(node: nodes.DiceSet, terms: list[Term]) -> list[Term]:

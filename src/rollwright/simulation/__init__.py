@@ -43,7 +43,7 @@ def simulate_totals(root: Node, limits: Limits, n: int, stream: bytes, progress:
         if (
             table is not None
             and root.bounds.whole
-            and any(abs(table[code]) >= TOO_LARGE for code in np.unique(codes))
+            and not all(-TOO_LARGE < table[code] < TOO_LARGE for code in np.unique(codes))
         ):
             raise refusal("limit.number", limit=TOO_LARGE)
         totals[done : done + len(codes)] = codes if table is None else np.array(table, object)[codes]

@@ -187,7 +187,7 @@ def _with_added(dice: Dice, added: list[tuple[Array, Array, Array]], penalty: in
     for rows, rolls, _ in added:
         chains[rows, rolls] += 1
     ends = np.cumsum(chains, axis=0)
-    starts, columns = ends - chains, np.arange(chains.shape[1])
+    starts, columns = ends - chains, np.arange(dice.faces.shape[1])
     faces, values = np.zeros((2, int(ends[-1].max()), len(columns)), np.int64)
     faces[starts, columns], values[starts, columns] = dice.faces, dice.values
     for depth, (rows, rolls, drawn) in enumerate(added, 1):

@@ -15,10 +15,20 @@ from rollwright.files import shipped_folder
 Match: TypeAlias = Any
 
 
+def _rules() -> str:
+    with open(os.path.join(shipped_folder("grammar"), "rollwright.peg"), encoding="utf-8") as file:
+        return file.read()
+
+
 @cache
 def _grammar() -> Grammar:
-    with open(os.path.join(shipped_folder("grammar"), "rollwright.peg"), encoding="utf-8") as file:
-        return Grammar(file.read())
+    return Grammar(_rules())
+
+
+@cache
+def _terminal(rule: str) -> Any:
+    """Loaded alone, since the whole grammar takes as long to load as the rest of the package."""
+    return Grammar(next(line for line in _rules().splitlines() if line.startswith(f"{rule} ")))[rule]
 
 
 def match(rule: str, text: str, position: int = 0) -> Match:
@@ -27,3 +37,8 @@ def match(rule: str, text: str, position: int = 0) -> Match:
         return _grammar()[rule].match(text, position)
     except ParseError:
         return None
+
+
+def whole_text(rule: str, text: str) -> Match:
+    """The regular expression's own match, if a rule that is just one takes all of the text."""
+    return _terminal(rule).re.fullmatch(text)

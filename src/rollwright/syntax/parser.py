@@ -34,14 +34,19 @@ class Parsed(NamedTuple):
 def parse_formula(text: str, limits: Limits) -> Parsed:
     parser = Parser(Source(text), 0, limits)
     try:
-        formula, end = parser.formula("formula", 0)
-        if parser.code[end:].strip():
-            raise parser.leftover(end)
+        if plain := grammar.whole_text("plain_sum", parser.code):
+            formula = parser.plain_sum(plain)
+        else:
+            formula, end = parser.formula("formula", 0)
+            if parser.code[end:].strip():
+                raise parser.leftover(end)
     except RollwrightError as error:
         return Parsed(None, parser.findings(error))
-    return Parsed(
-        formula, parser.findings() + [mistakes.shortcut(text, term) for term in parser.terms.shortcuts]
-    )
+    found = parser.findings()
+    for term in parser.terms.shortcuts:
+        found.append(mistakes.shortcut(text, term))
+    del parser.terms  # the two refer to each other, and collecting such a pair costs a tenth of a parse
+    return Parsed(formula, found)
 
 
 class Parser:
@@ -71,13 +76,16 @@ class Parser:
         """The formula that begins here, and where it ends."""
         matched = self.match(rule, start)
         body, endings = matched.children
-        self.terms.expect_endings(endings.children)
+        if endings.children:
+            self.terms.expect_endings(endings.children)
         formula = self.expression(body)
         self.terms.settle_endings(matched.end)
         return formula, matched.end
 
     def findings(self, stopped_by: RollwrightError | None = None) -> list[Diagnostic]:
         """Everything found, given the mistake that stopped the work, if one did."""
+        if not self._slashes and not stopped_by:
+            return self.found[:]
         text = self.source.typed
         slashes = [mistakes.slashes(text, span, self._floor_divisions.get(span)) for span in self._slashes]
         # What follows a doubtful `//` may be a comment's words.
@@ -90,7 +98,27 @@ class Parser:
 
     def expression(self, matched: Match) -> Expression:
         inner = matched.children[0]
-        return self._conditional(inner) if inner.expr_name == "conditional" else self._chain(inner)
+        rule = inner.expr_name
+        if rule == "plain_sum":
+            return self.plain_sum(inner.match)
+        return self._conditional(inner) if rule == "conditional" else self._chain(inner)
+
+    def plain_sum(self, matched: Match) -> Expression:
+        code, span, spans = self.code, self.span, matched.spans
+        operands: list[Expression] = []
+        for start, end in spans("term"):
+            if code[start] == "@":
+                operands.append(self._reference(start, end))
+            elif code[start:end].isdigit():
+                operands.append(self.number(start, end))
+            else:
+                operands.append(self.terms.plain_dice(start, end))
+        self.chain_start = matched.start()
+        if len(operands) == 1:
+            return operands[0]
+        signs = [tree.Operator(span(start, end), code[start], tree.Level.SUM) for start, end in spans("sign")]
+        whole = Span(operands[0].span.start, operands[-1].span.end)
+        return tree.Chain(whole, tree.Level.SUM, tuple(operands), tuple(signs))
 
     def _chain(self, matched: Match) -> Expression:
         first, links = matched.children
@@ -119,9 +147,13 @@ class Parser:
             self.found.append(report("syntax.foreign-operator", span, [fix], written=written, symbol=symbol))
         elif written == "//":
             self._slashes.append(span)
-        elif written == "%" and isinstance(left, tree.Number) and start == matched.start:
-            if _AFTER_PERCENTAGE.match(self.code, end):
-                raise mistakes.percentage(self.source.typed, left, span)
+        elif (
+            written == "%"
+            and isinstance(left, tree.Number)
+            and start == matched.start
+            and _AFTER_PERCENTAGE.match(self.code, end)
+        ):
+            raise mistakes.percentage(self.source.typed, left, span)
         return tree.Operator(span, symbol, level)
 
     def _note_floor_divisions(self, root: Expression) -> None:
@@ -169,7 +201,7 @@ class Parser:
     def primary(self, matched: Match) -> Expression:
         rule, start, end = matched.expr_name, matched.start, matched.end
         if rule == "reference":
-            return tree.Reference(self.span(start, end), self.source.name(start + 1, end))
+            return self._reference(start, end)
         if rule == "parenthesis":
             inner = self.expression(matched.children[1])
             self._close(start, matched.children[2])
@@ -185,10 +217,13 @@ class Parser:
             return self._word(start, end)
         return self.number(start, end)
 
+    def _reference(self, start: int, end: int) -> tree.Reference:
+        return tree.Reference(self.span(start, end), self.source.name(start + 1, end))
+
     def number(self, start: int, end: int) -> tree.Number:
         span, digits = self.span(start, end), self.code[start:end]
         try:
-            return tree.Number(span, from_digits(digits), digits)
+            return tuple.__new__(tree.Number, (span, from_digits(digits), digits))
         except RollwrightError as error:
             raise error.at(span) from None
 

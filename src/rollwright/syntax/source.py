@@ -43,7 +43,7 @@ class Source:
         """Where a stretch of the folded text stands in the typed one."""
         positions = self._positions
         if positions is None:
-            return Span(start, end)
+            return tuple.__new__(Span, (start, end))  # twice as fast as calling the class
         return Span(positions[start], positions[end - 1] + 1 if end > start else positions[start])
 
     def name(self, start: int, end: int) -> str:
@@ -79,14 +79,14 @@ def comments(folded: str, start: int = 0) -> list[tuple[int, int]]:
 
 
 def blank_comments(folded: str, start: int = 0) -> str:
-    for first, end in comments(folded, start):
+    for first, end in comments(folded, start) if "/" in folded else ():
         folded = folded[:first] + " " * (end - first) + folded[end:]
     return folded
 
 
 def too_deep_at(code: str, start: int, limit: int) -> int | None:
     """Where brackets and `if`s first nest past the limit. Measured first, because the parser recurses."""
-    if code.count("(") + code.count("{") + code.count("if") <= limit:
+    if len(code) <= limit or code.count("(") + code.count("{") + code.count("if") <= limit:
         return None
     opened: list[str] = []  # "(" for a bracket; "if", which turns to "else" in its last branch
     for found in _NESTING.finditer(code, start):

@@ -37,6 +37,9 @@ SPELLINGS = {
 ENDING_STAGES = frozenset({"adv", "dis", "pool", "step"})
 
 _NAME = re.compile(r"\[([^\[\]]*)\]")
+_PLAIN_DICE = re.compile(
+    r"(?P<count>[0-9]*)d(?P<sides>[0-9]+)(?P<modifier>(?P<word>[a-z!]*)(?P<symbol>[<>=]*)(?P<number>[0-9]*))"
+)
 _LEVEL_OR_KEEP = re.compile(r"\s+[hlq][0-9(]")
 _BONUS_BEFORE = re.compile(r"[-+*/%^]\s*$")
 _MOST_FIXES = 4
@@ -64,9 +67,7 @@ class TermBuilder:
         letter = die.start + len(die.match["gap"] or "")
         start = parser.span(letter, letter).start if count is None else count.span.start
         sides, shape, shortcut = self._sides(matched, letter)
-        attachments = self._attachments(modifiers)
-        if self._endings and not self.built:
-            attachments += tuple(self._endings.modifiers)
+        attachments = self._with_endings(self._attachments(modifiers))
         span = Span(start, parser.span(letter, matched.end).end)
         term = tree.Dice(span, count, sides, shape, attachments, shortcut)
         if count is not None:
@@ -75,6 +76,30 @@ class TermBuilder:
         if shortcut:
             self.shortcuts.append(term)
         return term
+
+    def plain_dice(self, start: int, end: int) -> tree.Dice:
+        """A term of a `plain_sum`: literal numbers, and at most one modifier."""
+        parser = self.parser
+        parts: Match = _PLAIN_DICE.match(parser.code, start, end)
+        count = parser.number(*parts.span("count")) if parts["count"] else None
+        sides = parser.number(*parts.span("sides"))
+        own: tuple[Attachment, ...] = ()
+        if parts["modifier"]:
+            stage, variant = SPELLINGS[parts["word"]] if parts["word"] else ("target", "")
+            number = parser.number(*parts.span("number")) if parts["number"] else None
+            modifier = Modifier(parser.span(*parts.span("modifier")), stage, variant, number)
+            if stage in ("target", "reroll"):
+                symbol = OPERATORS[parts["symbol"] or "="][0]
+                modifier = Modifier(modifier.span, stage, variant, None, symbol, number)
+            own = (modifier,)
+        term = tree.Dice(
+            parser.span(start, end), count, sides, "", self._with_endings(own), None, not self._endings
+        )
+        self.built.append(term)
+        return term
+
+    def _with_endings(self, own: tuple[Attachment, ...]) -> tuple[Attachment, ...]:
+        return (*own, *self._endings.modifiers) if self._endings and not self.built else own
 
     def dice_set(self, span: Span, members: tuple[Expression, ...], modifiers: Match) -> tree.DiceSet:
         return tree.DiceSet(span, members, self._attachments(modifiers))
@@ -187,10 +212,9 @@ class TermBuilder:
 
     def expect_endings(self, endings: list[Match]) -> None:
         """Take the `adv` of `1d20+5 adv` before the dice are built, so that they can be built with it."""
-        if endings:
-            parts = [self._loose(ending.children[0]) for ending in endings]
-            span = Span(parts[0].span.start, parts[-1].span.end)
-            self._endings = _Loose(span, [modifier for part in parts for modifier in part.modifiers])
+        parts = [self._loose(ending.children[0]) for ending in endings]
+        span = Span(parts[0].span.start, parts[-1].span.end)
+        self._endings = _Loose(span, [modifier for part in parts for modifier in part.modifiers])
 
     def settle_endings(self, end: int) -> None:
         """An ending must be `adv`, `dis`, `pool` or `step`, with just one dice term to belong to."""

@@ -73,7 +73,7 @@ Attachment: TypeAlias = GroupName | Modifier
 
 
 class Dice(NamedTuple):
-    """`shape` is `%`, `F` or `F.1` where there are no `sides`. `shortcut` is the span of a bare `d` or `f`."""
+    """`shape` is `%`, `F` or `F.1` where there are no `sides`. `shortcut` spans a bare `d` or `f`."""
 
     span: Span
     number: Expression | None
@@ -81,6 +81,8 @@ class Dice(NamedTuple):
     shape: str
     attachments: tuple[Attachment, ...]
     shortcut: Span | None = None
+    #: Whether its own text says all of it, in literals.
+    is_plain: bool = False
 
 
 class DiceSet(NamedTuple):

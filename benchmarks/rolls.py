@@ -1,0 +1,137 @@
+"""Rolling, computing, starting and reading checks."""
+
+import compileall
+from itertools import count
+from pathlib import Path
+from statistics import geometric_mean
+
+import d20
+import dicelet
+import simpleeval
+
+import rollwright as rw
+from benchmarks.timing import (
+    RATIO_HEADINGS,
+    duration,
+    in_fresh_processes,
+    interleaved,
+    print_table,
+    ratio_row,
+    times,
+    verdict,
+)
+
+SEED, KEY = "a secret seed", "turn-3/ana/attack"
+#: Ours, d20's and dicelet's spelling of each roll.
+ROLLS = [
+    ("1d20+5", "1d20+5", "1d20+5"),
+    ("2d20kh1+7", "2d20kh1+7", "2d20k1+7"),
+    ("4d6kh3", "4d6kh3", "4d6k3"),
+    ("1d8+2d6+3", "1d8+2d6+3", "1d8+2d6+3"),
+    ("8d6", "8d6", "8d6"),
+    ("4d6!", "4d6e6", None),
+    ("100d6", "100d6", None),
+]
+CHECKS = {
+    "`degrees`": (
+        {"roll": "d20 + @mod", "read": {"reader": "degrees", "target": "@dc"}},
+        {"mod": 5, "dc": 15},
+    ),
+    "`under`": (
+        {"roll": "d100t(@edge)", "read": {"reader": "under", "target": "@skill"}},
+        {"edge": 1, "skill": 60},
+    ),
+    "`total`, `compare`, 3 cards": (
+        {
+            "roll": "d12[Hope] + d12[Fear] + @stat",
+            "read": {"reader": "total", "target": "@difficulty"},
+            "compare": {"groups": ["Hope", "Fear"], "words": ["hope", "fear"], "critical_from": 1},
+            "cards": [
+                {"name": "Hope", "when": "@tag.hope", "effects": {"hope": 1}},
+                {"name": "Fear", "when": "@tag.fear", "effects": {"fear": 1}},
+                {"name": "Pair", "when": "@tag.tie", "effects": {"hope": 1, "stress": -1}},
+            ],
+        },
+        {"stat": 2, "difficulty": 14},
+    ),
+    "`hunger`": (
+        {
+            "roll": "(@pool - @hunger)d10>=6 + (@hunger)d10[Hunger]>=6",
+            "read": {"reader": "hunger", "target": 3},
+        },
+        {"pool": 7, "hunger": 2},
+    ),
+}
+
+
+def _warm():
+    ratios = []
+    for ours, for_d20, for_dicelet in ROLLS:
+        mine, theirs, *rust = interleaved(
+            lambda text=ours: rw.roll(text, seed=SEED, key=KEY).total,
+            lambda text=for_d20: d20.roll(text).total,
+            *([lambda text=for_dicelet: dicelet.roll(text, seed=1)] if for_dicelet else []),
+        )
+        ratios.append(theirs / mine)
+        against_rust = f"{duration(rust[0])}, {times(rust[0] / mine)}" if rust else "cannot roll it"
+        yield [*ratio_row(f"`{ours}`", mine, "d20", theirs, 3), against_rust]
+    mean = geometric_mean(ratios)
+    yield ["Geometric mean", "", "", times(mean), verdict("5×", mean >= 5), ""]
+
+
+def _cold_and_diceless():
+    for shape in ("1d20+{}", "4d6kh3+1d8+{}"):
+        fresh = map(shape.format, count())
+        ours, theirs = interleaved(
+            lambda fresh=fresh: rw.roll(next(fresh), seed=SEED, key=KEY),
+            lambda fresh=fresh: d20.roll(next(fresh)),
+        )
+        yield ratio_row(f"First roll of new text, `{shape.format('N')}`", ours, "d20", theirs, 1)
+    values = {"str": 15, "prof": 3, "level": 7}
+    formula = rw.compile("floor((@str - 10) / 2) + @prof * 2 + (if @level >= 5 then 1 else 0)")
+    peer, text = simpleeval.SimpleEval(names=values), "(str - 10) // 2 + prof * 2 + (1 if level >= 5 else 0)"
+    tree = peer.parse(text)
+    assert formula.evaluate(values) == peer.eval(text, tree)
+    ours, theirs = interleaved(lambda: formula.evaluate(values), lambda: peer.eval(text, tree))
+    yield ratio_row("A dice-free formula with three references", ours, "simpleeval", theirs, 5)
+    compileall.compile_dir(Path(rw.__file__).parent, quiet=1)  # as pip has done for d20
+    ours, theirs = in_fresh_processes(
+        ("", "import rollwright; rollwright.roll('1d20+5', seed=1)"),
+        ("", "import d20; d20.roll('1d20+5')"),
+        rounds=9,
+    )
+    yield ratio_row("Import and first roll", ours, "d20", theirs, 1)
+    ours, theirs = interleaved(
+        lambda: str(rw.roll("4d6kh3", seed=SEED, key=KEY)), lambda: str(d20.roll("4d6kh3"))
+    )
+    yield [
+        "`4d6kh3` rolled and written as text",
+        duration(ours),
+        f"d20 {duration(theirs)}",
+        times(theirs / ours),
+        "none",
+    ]
+
+
+def _checks():
+    for name, (data, values) in CHECKS.items():
+        check, keys = rw.compile_check(data), count()
+        whole, bare = interleaved(
+            *[
+                lambda what=what, v=values, keys=keys: what.roll(v, seed=SEED, key=str(next(keys)))
+                for what in (check, check.formula)
+            ]
+        )
+        yield [
+            name,
+            duration(whole),
+            duration(bare),
+            times(whole / bare),
+            verdict("under 3×", whole < 3 * bare),
+        ]
+
+
+def run():
+    print_table([*RATIO_HEADINGS, "dicelet, and our speed"], _warm())
+    print_table(RATIO_HEADINGS, _cold_and_diceless())
+    print_table(["Check", "Whole check", "Its bare roll", "Cost", "Target"], _checks())

@@ -1,0 +1,77 @@
+"""Measuring, and printing what was measured."""
+
+import subprocess
+import sys
+import time
+import tracemalloc
+
+ROUND_SECONDS = 0.002
+
+
+def _seconds(work, calls):
+    start = time.perf_counter()
+    for _ in range(calls):
+        work()
+    return (time.perf_counter() - start) / calls
+
+
+def interleaved(*contenders, rounds=150):
+    """Each contender's best seconds a call. They take turns, so that a busy moment slows them all."""
+    calls = [max(1, int(ROUND_SECONDS / min(_seconds(work, 1), _seconds(work, 1)))) for work in contenders]
+    times = [[_seconds(*turn) for turn in zip(contenders, calls, strict=True)] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
+def in_fresh_processes(*programs, rounds=5):
+    """Each program is a set-up, which is not timed, and the work. No cache outlives its one call."""
+
+    def seconds(setup, work):
+        code = (
+            f"import time\n{setup}\nstart = time.perf_counter()\n{work}\nprint(time.perf_counter() - start)"
+        )
+        return float(subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout)
+
+    times = [[seconds(*program) for program in programs] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def duration(seconds):
+    return f"{seconds * 1e6:.3g} µs" if seconds < 0.000999 else f"{seconds * 1e3:.4g} ms"
+
+
+def times(ratio):
+    return f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.2f}×"
+
+
+def verdict(target, is_met):
+    return f"{target}: {'met' if is_met else 'MISSED'}"
+
+
+def ratio_row(work, ours, peer, theirs, least):
+    ratio = theirs / ours
+    return [
+        work,
+        duration(ours),
+        f"{peer} {duration(theirs)}",
+        times(ratio),
+        verdict(f"{least}×", ratio >= least),
+    ]
+
+
+RATIO_HEADINGS = ["Work", "rollwright", "Peer", "Our speed", "Target"]
+
+
+def print_table(headings, rows):
+    print(f"| {' | '.join(headings)} |\n|{' --- |' * len(headings)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+    print()
