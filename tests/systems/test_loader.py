@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from types import MappingProxyType
 
+import numpy
 import pytest
 from conformance import SAMPLER
 
@@ -39,6 +40,9 @@ def faults(source):
         ({"format": 1.0}, "format"),
         ({"format": True}, "format"),
         ({"id": 7}, "id"),
+        ({"id": numpy.array([1, 2])}, "id"),
+        ({"attributes": {**ATTRIBUTES, "ladder": numpy.float64(6)}}, "attributes.ladder"),
+        ({"values": {"x": Decimal("sNaN")}}, "values.x"),
         ({"id": ""}, "id"),
         ({"name": {"en": 1}}, "name.en"),
         ({"labels": {"hit": ["Hit"]}}, "labels.hit"),
@@ -304,9 +308,9 @@ def test_a_system_keeps_its_own_copy_of_a_mapping():
 
 def test_exact_numbers_in_a_mapping_survive_json():
     field = {"type": "number", "min": Fraction(1, 2), "max": Decimal(3)}
-    system = rw.load_system(data(fields={"x": field}, values={"y": Fraction(1, 3)}))
+    system = rw.load_system(data(fields={"x": field}, values={"y": Fraction(1, 3), "z": numpy.float32(0.1)}))
     sheet = rw.load_system(json.loads(json.dumps(system.to_dict()))).sheet()
-    assert (sheet["x"], sheet["y"]) == (Fraction(1, 2), Fraction(1, 3))
+    assert [sheet[name] for name in "xyz"] == [Fraction(1, 2), Fraction(1, 3), Fraction(1, 10)]
 
 
 def test_an_engines_own_systems_and_calls_come_first():

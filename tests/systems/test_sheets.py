@@ -260,3 +260,10 @@ def test_systems_and_sheets_can_be_pickled():
     assert (game, again, again.explain("hp")) == (sampler, sheet, sheet.explain("hp"))
     inputs = {"stat": "might", "difficulty": 5}
     assert game.check("attack", again, inputs, seed=1) == sampler.check("attack", sheet, inputs, seed=1)
+
+
+def test_a_class_with_a_thousand_numbers_and_values():
+    own = {f"o{n}": n for n in range(1000)}
+    game = system(classes={"a": {"own": own, "values": {name: f"@own.{name} + 1" for name in own}}})
+    sheet = game.sheet(classes(a=1))
+    assert [sheet[f"class.{name}"] for name in own] == list(range(1, 1001))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from collections.abc import Mapping
 from decimal import Decimal
@@ -9,8 +10,11 @@ from fractions import Fraction
 from typing import Any
 
 from rollwright.diagnostics import Phrase, RollwrightError, refusal
+from rollwright.ir.numbers import from_host
+from rollwright.ir.values import Embeddable
 
 _DEEPEST = 32
+_UNREADABLE = object()  # of no type that any reader of the data accepts
 
 
 def plain_copy(data: object, code: str, most_items: int, most_characters: int | None = None) -> Any:
@@ -22,7 +26,7 @@ def plain_copy(data: object, code: str, most_items: int, most_characters: int | 
         items += 1
         if items > most_items:
             raise refusal("limit.items", limit=most_items)
-        if type(value) is int or value is None or isinstance(value, bool):
+        if type(value) in (int, float) or value is None or isinstance(value, bool):
             return value
         if isinstance(value, str):
             characters += len(value)
@@ -35,7 +39,7 @@ def plain_copy(data: object, code: str, most_items: int, most_characters: int | 
             return {text_key(key): copied(inner, depth + 1) for key, inner in value.items()}
         if isinstance(value, list | tuple):
             return [copied(inner, depth + 1) for inner in value]
-        return int(value) if isinstance(value, numbers.Integral) else value
+        return _scalar(value)
 
     def text_key(key: object) -> str:
         if not isinstance(key, str):
@@ -50,6 +54,22 @@ def plain_copy(data: object, code: str, most_items: int, most_characters: int | 
         raise refusal(f"{code}.because", reason=Phrase.of("shape.unreadable", reason=repr(error))) from error
 
 
+def _scalar(value: object) -> object:
+    """A number as one of Python's own types. Other objects may answer `==` with anything, so none stays."""
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, numbers.Real):
+        return float(str(value))  # the shortest spelling at its own width, so float32's 0.1 stays 0.1
+    if isinstance(value, Decimal):
+        return value if value.is_finite() else math.nan
+    if isinstance(value, Embeddable):
+        return value
+    truth = from_host(value)  # only numpy's booleans are left
+    return _UNREADABLE if truth is None else bool(truth)
+
+
 def as_json(data: Any) -> Any:
     """A fresh copy of checked data, with numbers as JSON's own where that loses nothing."""
     if isinstance(data, Mapping):
@@ -61,4 +81,4 @@ def as_json(data: Any) -> Any:
         if exact.denominator == 1:
             return exact.numerator
         return float(exact) if Fraction(str(float(exact))) == exact else str(exact)
-    return float(str(data)) if isinstance(data, numbers.Real) and not isinstance(data, int) else data
+    return data

@@ -7,39 +7,31 @@ from typing import Any
 from rollwright.diagnostics import refusal
 from rollwright.documents.entries import nfc
 from rollwright.documents.plain import plain_copy
-from rollwright.ir.numbers import Number, simplest, to_json
+from rollwright.ir.numbers import Number, checked, to_json
 from rollwright.ir.references import admit
 from rollwright.ir.schema import Declaration
 from rollwright.ir.values import Embeddable, require_mapping
-from rollwright.systems.rules import attribute_bounds, held_to, held_to_bar
+from rollwright.systems.rules import attribute_bounds, held_to
 from rollwright.systems.sheet import Sheet
 
 
 def applied(before: Sheet, effects: object) -> dict[str, Any]:
-    """Fields change first, since a bar's maximum may rest on one."""
-    system = before.system
+    """The new sheet holds each bar to its maximum, which may rest on a changed field or on another bar."""
+    system, stored = before.system, before._character
     known, character = system._format.known, before.character
-    changes = _changes(before, effects)
-    for name in filter(known.fields.__contains__, changes):
+    fields, bars = dict(stored.fields), {name: before[name] for name in stored.bars}
+    for name, change in _changes(before, effects).items():
         if isinstance(before[name], Embeddable):
             raise refusal("bad-value.formula", name=name)
-        value = simplest(held_to(before[name] + changes[name], known.fields[name].bounds))
-        _store(character, "fields", name, to_json(value))
-    bars = {
-        name: before[name] + changes.get(name, 0)
-        for name in known.bars
-        if name in changes or name in before._character.bars
-    }
-    after = before if known.fields.keys().isdisjoint(changes) else system.sheet(character)
-    # One bar's maximum may rest on another bar, so they settle in the order in which the sheet computes them.
-    stale = False
-    for rule in system._format.ordered:
-        if rule.name in bars:
-            after = system.sheet(character) if stale and known.bars[rule.name] is None else after
-            value = held_to_bar(bars[rule.name], after[f"{rule.name}.max"])
-            stale = stale or value != before[rule.name]
-            _store(character, "bars", rule.name, value)
-    system.sheet(character)  # what is returned must open
+        if name in known.bars:
+            bars[name] = before[name] + change
+        else:
+            held = held_to(before[name] + change, known.fields[name].bounds)
+            fields[name] = checked(held, system._settings.limits)
+            _store(character, "fields", name, to_json(fields[name]))
+    after = Sheet(system, stored._replace(fields=fields, bars=bars))
+    for name in filter(bars.__contains__, known.bars):
+        _store(character, "bars", name, after[name])
     return character
 
 
@@ -58,4 +50,6 @@ def _changes(sheet: Sheet, effects: object) -> dict[str, Number]:
 
 def _store(character: dict[str, Any], table: str, name: str, value: object) -> None:
     stored = character.setdefault(table, {})
-    stored[next((key for key in stored if nfc(key) == name), name)] = value
+    if name not in stored and not name.isascii():  # the character may spell it in another normal form
+        name = next((key for key in stored if nfc(key) == name), name)
+    stored[name] = value

@@ -81,7 +81,8 @@ def _can_be_called(name: str, entry: Entry) -> bool:
 
 
 def _arguments(entry: Entry, check: SystemCheck | None, known: Vocabulary) -> tuple[Argument, ...]:
-    arguments: list[Argument] = []
+    arguments: dict[str, Argument] = {}
+    inputs = set()
     for item in entry.listed():
         name = item.table(("name", "input", "default"), required=["name"])["name"].text(None)
         default = item["default"].number(None) if item["default"] else MISSING
@@ -92,11 +93,12 @@ def _arguments(entry: Entry, check: SystemCheck | None, known: Vocabulary) -> tu
             item["name"].fault("system.name", name=name)
         if described is None:
             continue
-        if any(other.name == name.lower() or other.input is described for other in arguments):
+        if name.lower() in arguments or described.name in inputs:
             item["name"].fault("shape.twice", name=name)
         if default is not MISSING:
             require_admitted(item["default"], described, default, known)
         elif described.default is MISSING:
             default = None if described.name == "difficulty" else 0
-        arguments.append(Argument(name.lower(), described, default))
-    return tuple(arguments)
+        inputs.add(described.name)
+        arguments[name.lower()] = Argument(name.lower(), described, default)
+    return tuple(arguments.values())

@@ -30,6 +30,10 @@ class Computation:
         self.character, self.known, self.limits, self.values = character, known, limits, values
         self.enemy = known.enemies[character.enemy[0]] if character.enemy else None
         self.run = Run().begin(values)
+        self.bonuses: dict[str, list[tuple[str, int]]] = {}
+        for gear in character.gear:
+            for attribute, bonus in gear.bonus.items():
+                self.bonuses.setdefault(attribute, []).append((gear.id, bonus))
 
     def note(self, value: Any, source: str, name: str = "", reads: tuple[str, ...] = ()) -> None:
         """`source` is a key under `source.` in the catalogues."""

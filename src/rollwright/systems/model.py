@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -33,11 +34,10 @@ class Vocabulary:
 
     def on_ladder(self, number: int) -> int:
         """The rung at or below the number, or else the lowest."""
-        return (
-            max((rung for rung in self.ladder if rung <= number), default=self.ladder[0])
-            if self.ladder
-            else number
-        )
+        return self.ladder[self.rung_of(number)]
+
+    def rung_of(self, number: int) -> int:
+        return max(bisect_right(self.ladder, number) - 1, 0)
 
 
 class Gear(NamedTuple):

@@ -29,7 +29,7 @@ class Written:
 
     clause: Clause
 
-    def __init__(self, entry: Entry, local: Mapping[str, Bounds] | None = None, whole: bool = False) -> None:
+    def __init__(self, entry: Entry, local: Names | None = None, whole: bool = False) -> None:
         self.entry, self.local, self._whole = entry, local or {}, whole
         # Found before it is compiled, since that needs the ranges of what it reads.
         self.references = (
@@ -44,8 +44,7 @@ class Written:
 
     def compile(self, sheet: Names) -> Bounds:
         if self._bounds is None:
-            own = {name: trusted(bounds) for name, bounds in self.local.items()}
-            clause = Clause.of(self.entry, Scope(own, sheet, self.entry.faults))
+            clause = Clause.of(self.entry, Scope(self.local, sheet, self.entry.faults))
             self._bounds = UNDECLARED if clause is None else clause.formula.ir.bounds
             if self._whole:
                 require_whole(self.entry, clause)
@@ -137,16 +136,15 @@ class Attribute(Rule):
         else:
             value = character.attributes.get(name, self.default)
             sheet.note(value, "base" if name in character.attributes else "default")
-        for gear in character.gear:
-            if name in gear.bonus:
-                value += gear.bonus[name]
-                sheet.note(gear.bonus[name], "gear", gear.id)
+        for gear, bonus in sheet.bonuses.get(name, ()):
+            value += bonus
+            sheet.note(bonus, "gear", gear)
         if not self.ladder:
             return checked(value, sheet.limits)
-        rung = sheet.known.on_ladder(value)
-        if rung != value:
-            sheet.note(rung, "rung")
-        place = self.ladder.index(rung) + int(_over_conditions(self.steps, sheet, "steps", whole=True))
+        place = sheet.known.rung_of(value)
+        if self.ladder[place] != value:
+            sheet.note(self.ladder[place], "rung")
+        place += int(_over_conditions(self.steps, sheet, "steps", whole=True))
         return self.ladder[max(0, min(place, len(self.ladder) - 1))]
 
 
@@ -198,15 +196,20 @@ class ConditionSum(Rule):
 
 
 class Level(Rule):
-    """`level`, or one class's."""
-
     def compute(self, sheet: Computation) -> Number:
-        only, character = self.name.partition(".")[2], sheet.character
-        levels = [("class", name, level) for name, level in character.classes.items() if only in ("", name)]
-        levels += [("enemy", *character.enemy)] if character.enemy and not only else []
+        character = sheet.character
+        levels = [("class", name, level) for name, level in character.classes.items()]
+        levels += [("enemy", *character.enemy)] if character.enemy else []
         for source, name, level in levels:
             sheet.note(level, source, name)
         return checked(sum(level for *_, level in levels), sheet.limits)
+
+
+class ClassLevel(Rule):
+    def compute(self, sheet: Computation) -> int:
+        level = sheet.character.classes.get(self.name.removeprefix("classlevel."), 0)
+        sheet.note(level, "stored" if level else "default")
+        return level
 
 
 class Mastered(Rule):
@@ -235,10 +238,12 @@ class ClassSum(Rule):
 
     def compute(self, sheet: Computation) -> Number:
         total: Number = 0
-        for place, (name, level) in enumerate(sheet.character.classes.items()):
-            if name in self.by_class:
-                local = {**self.own[name], "classlevel": level, "classfirst": int(place == 0)}
-                total += sheet.value(self.by_class[name].clause, "class", name, local)
+        levels = sheet.character.classes
+        for name, formula in self.by_class.items():
+            if name in levels:
+                local = {read: self.own[name][read] for read in formula.references if read in self.own[name]}
+                local.update(classlevel=levels[name], classfirst=int(name == next(iter(levels))))
+                total += sheet.value(formula.clause, "class", name, local)
         return checked(total, sheet.limits)
 
 

@@ -26,6 +26,7 @@ SHEET_KEYS = (
     *("attributes", "fields", "values", "bars", "conditions", "classes"),
     *("class_defaults", "mastery_level", "abilities", "enemies"),
 )
+_STACKS = {"stacks": trusted(FROM_ONE)}
 
 
 class SheetFormat:
@@ -126,11 +127,11 @@ class SheetFormat:
             self._add(rules.Stacks(f"cond.{name}", condition.table((*sums, "steps"))))
             for key, formulas in sums.items():
                 if condition[key]:
-                    formulas[name] = Written(condition[key], {"stacks": FROM_ONE})
+                    formulas[name] = Written(condition[key], _STACKS)
             for attribute, item in known_items(condition["steps"], self.known.attributes, "attribute"):
                 if not self.known.ladder:
                     item.fault("system.steps")
-                steps.setdefault(attribute, {})[name] = Written(item, {"stacks": FROM_ONE}, whole=True)
+                steps.setdefault(attribute, {})[name] = Written(item, _STACKS, whole=True)
         for key, formulas in sums.items():
             self._rules.pop(f"cond.{key}", None)
             self._add(rules.ConditionSum(f"cond.{key}", entry, formulas))
@@ -138,7 +139,7 @@ class SheetFormat:
 
     def _read_attributes(self, entry: Entry, steps: Mapping[str, Mapping[str, Written]]) -> None:
         default, ladder = entry["default"].whole(0), self.known.ladder
-        modifier = self._modifier = _written(entry["mod"], {"value": rules.attribute_bounds(ladder)})
+        modifier = self._modifier = _written(entry["mod"], {"value": trusted(rules.attribute_bounds(ladder))})
         for name in self.known.attributes:
             self._add(rules.Attribute(name, entry["names"], default, ladder, steps.get(name, {})))
             self._add(rules.Modifier(name, entry["names"], modifier))
@@ -170,12 +171,13 @@ class SheetFormat:
         own: dict[str, dict[str, Number]] = {}
         values: dict[str, dict[str, Written]] = {}
         for name, entry in classes.items():
-            self._add(rules.Level(f"classlevel.{name}", entry.table(("own", "values"))))
+            self._add(rules.ClassLevel(f"classlevel.{name}", entry.table(("own", "values"))))
             own[name] = {
                 f"own.{key}": item.number(0) for key, item in named_items(entry["own"], under_prefix=True)
             }
+            scope = _class_scope([own[name]])
             for key, item in named_items(entry["values"], under_prefix=True):
-                values.setdefault(key, {})[name] = Written(item, _class_scope([own[name]]))
+                values.setdefault(key, {})[name] = Written(item, scope)
         any_class = _class_scope(list(own.values()))
         for key, item in named_items(root["class_defaults"], under_prefix=True):
             default, by_class = Written(item, any_class), values.setdefault(key, {})
@@ -202,16 +204,16 @@ def _refuse_fraction(entry: Entry) -> None:
         entry.fault("shape.type", wanted=Phrase("kind.whole"))
 
 
-def _written(entry: Entry, local: Mapping[str, Bounds] | None = None) -> list[Written]:
+def _written(entry: Entry, local: Mapping[str, Declaration] | None = None) -> list[Written]:
     return [Written(entry, local)] if entry else []
 
 
-def _class_scope(own_numbers: list[dict[str, Number]]) -> dict[str, Bounds]:
+def _class_scope(own_numbers: list[dict[str, Number]]) -> dict[str, Declaration]:
     scope = {"classlevel": FROM_ONE, "classfirst": TRUTH}
     for numbers in own_numbers:
         for name, number in numbers.items():
             scope[name] = arithmetic.union([exactly(number), scope.get(name, exactly(number))])
-    return scope
+    return {name: trusted(bounds) for name, bounds in scope.items()}
 
 
 def _require_own(entry: Entry, own: Mapping[str, Number], default: Written) -> None:

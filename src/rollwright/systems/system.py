@@ -167,12 +167,16 @@ class System:
 
     def _empty_sheet_of(self, names: Iterable[str]) -> Sheet:
         try:
-            return self.sheet()
+            return self._whole_empty_sheet
         except RollwrightError:
             # A value that needs a real character, such as `10 / @level`, stops only the checks that read it.
             known = self._format.known
             nobody = read_character(Entry({}, Faults("bad-value", self._settings)), known)
             return Sheet(self, nobody, [*names, *(f"{name}.mod" for name in known.attributes)])
+
+    @cached_property
+    def _whole_empty_sheet(self) -> Sheet:
+        return self.sheet()
 
     def _found(self, name: object) -> SystemCheck:
         found = self._checks.get(nfc(name)) if isinstance(name, str) else None
@@ -277,7 +281,7 @@ class System:
             "classes": list(known.classes),
             "enemies": list(known.enemies),
             "checks": {name: found.to_dict() for name, found in self._checks.items()},
-            "calls": {call.names[0]: call.to_dict() for call in self._calls.values()},
+            "calls": {name: call.to_dict() for name, call in self._calls.items() if name == call.names[0]},
             "example": self.example,
         }
 

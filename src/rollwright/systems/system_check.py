@@ -36,22 +36,24 @@ class Prepared(NamedTuple):
 
 
 class SystemCheck:
-    """`opposed` holds the check with another target, by attribute; `spends` the changes to bars, by input."""
+    """`opposed` holds other targets, by attribute, and `spends` the changes to bars, by input."""
 
     def __init__(
         self,
         check: Check,
         inputs: Mapping[str, Input],
         spends: Mapping[str, Mapping[str, Clause]],
-        opposed: Mapping[str, Check],
+        opposed: Mapping[str, Clause],
         sheet: SheetFormat,
     ) -> None:
         self.check, self.inputs, self.spends, self.opposed = check, inputs, spends, opposed
         self._known = sheet.known
+        self._opposed_checks: dict[str, Check] = {}
         self._hidden = {name for described in inputs.values() for name in described.declared(sheet)}
         clauses = [clause for changes in spends.values() for clause in changes.values()]
-        read = {name for other in (check, *opposed.values()) for name in other.references}
-        read.update(name for clause in clauses for name in clause.formula.references)
+        read = check.references.union(
+            *(clause.formula.references for clause in (*clauses, *opposed.values()))
+        )
         self._from_sheet = [name for name in sorted(read - self._hidden) if name in sheet.declared]
 
     @cached_property
@@ -88,9 +90,15 @@ class SystemCheck:
         for name in own.keys() - self._hidden if reads_any_name else self._from_sheet:
             values[name] = own[name]
         if opponent is not None and isinstance(stat := given.get(_OPPOSED_INPUT), str):
-            check = self.opposed.get(nfc(stat).removeprefix("@"), check)
+            check = self._opposed_check(nfc(stat).removeprefix("@"))
             values.update(_opposing(check, opponent))
         return Prepared(check, values, self._spent(values))
+
+    def _opposed_check(self, attribute: str) -> Check:
+        if attribute in self.opposed and attribute not in self._opposed_checks:
+            definition = _retargeted(self.check._definition, self.opposed[attribute])
+            self._opposed_checks[attribute] = Check(definition, self.check._settings)
+        return self._opposed_checks.get(attribute, self.check)
 
     def _input_named(self, name: object) -> str:
         if not isinstance(name, str) or nfc(name) not in self.inputs:
@@ -192,11 +200,8 @@ def read_check(
     if definition is None:
         return None
     definition = _labelled(definition, labels, [bar for changes in costs.values() for bar in changes])
-    settings = entry.faults.settings
-    opposed = {
-        name: Check(_retargeted(definition, clause), settings) for name, clause in clauses.items() if clause
-    }
-    return SystemCheck(Check(definition, settings), inputs, costs, opposed, sheet)
+    opposed = {attribute: clause for attribute, clause in clauses.items() if clause}
+    return SystemCheck(Check(definition, entry.faults.settings), inputs, costs, opposed, sheet)
 
 
 def _changes(entry: Entry, scope: Scope, sheet: SheetFormat) -> dict[str, Clause]:
