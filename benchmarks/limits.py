@@ -21,7 +21,7 @@ REFUSED = {
     "nested ifs": lambda: rw.roll("if 1 then " * 230 + "1" + " else 0" * 230),
     "draws": lambda: rw.roll("999999999d6"),
     "explosions": lambda: rw.roll("9000d1000000!>1", seed=1),
-    "rerolls": lambda: rw.roll("d1000000r<1000000", seed=1),
+    "rerolls": lambda: rw.roll("9d1000000r<1000000", seed=1),
     "draws in a line": lambda: rw.roll_line("100#9999d6", seed=1),
     "results": lambda: rw.roll_line("999999999#d6"),
     "sides": lambda: rw.roll("d1000001"),

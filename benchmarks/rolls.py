@@ -62,6 +62,11 @@ CHECKS = {
         {"pool": 7, "hunger": 2},
     ),
 }
+SYSTEM_CHECKS = [
+    ("classic-d20", "ability", {"stat": "strength", "edge": 1, "difficulty": 15}),
+    ("duality", "action", {"stat": "agility", "difficulty": 14}),
+    ("hunger", "pool", {"stat": 7, "hunger": 2, "difficulty": 3}),
+]
 
 
 def _warm():
@@ -122,16 +127,28 @@ def _checks():
                 for what in (check, check.formula)
             ]
         )
-        yield [
-            name,
-            duration(whole),
-            duration(bare),
-            times(whole / bare),
-            verdict("under 3×", whole < 3 * bare),
-        ]
+        yield _check_row(name, whole, bare)
+
+
+def _on_sheets():
+    for name, check, inputs in SYSTEM_CHECKS:
+        system, keys = rw.load_system(name), count()
+        sheet, formula = system.sheet(system.example), system.checks[check].formula
+        values = {**dict.fromkeys(formula.references, 0), **system.check(check, sheet, inputs).values}
+        whole, bare = interleaved(
+            lambda s=system, asked=(check, sheet, inputs), k=keys: s.check(
+                *asked, seed=SEED, key=str(next(k))
+            ),
+            lambda f=formula, v=values, k=keys: f.roll(v, seed=SEED, key=str(next(k))),
+        )
+        yield _check_row(f"`{name}` `{check}`, from a sheet and inputs", whole, bare)
+
+
+def _check_row(name, whole, bare):
+    return [name, duration(whole), duration(bare), times(whole / bare), verdict("under 3×", whole < 3 * bare)]
 
 
 def run():
     print_table([*RATIO_HEADINGS, "dicelet, and our speed"], _warm())
     print_table(RATIO_HEADINGS, _cold_and_diceless())
-    print_table(["Check", "Whole check", "Its bare roll", "Cost", "Target"], _checks())
+    print_table(["Check", "Whole check", "Its bare roll", "Cost", "Target"], [*_checks(), *_on_sheets()])

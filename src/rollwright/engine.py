@@ -183,12 +183,13 @@ class Engine:
 
         with self._explained(text):
             try:
-                return print_line([part.written for part in self._line(text).parts])
+                normal = print_line([part.written for part in self._line(text).parts])
             except RollwrightError:
                 program = compile_text(text, self._settings)[0]
                 if program is None:
                     raise
-                return print_expression(program.tree)
+                normal = print_expression(program.tree)
+            return normal if len(normal) <= self.limits.characters else text
 
     def tokenize(self, text: str, line: bool = False) -> list[Token]:
         """Spans for an editor to colour, for any text within the limit on length."""

@@ -19,6 +19,7 @@ from rollwright.rolling.recall import NO_PAST
 from rollwright.rolling.roll import LineOrigin, Roll, explain, explained, rolled
 from rollwright.rolling.run import Run
 from rollwright.rolling.stream import Seed, derive_stream, seeded_run
+from rollwright.syntax import tree
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -219,8 +220,16 @@ class Formula(Embeddable):
     def __repr__(self) -> str:
         return f"Formula({self._text!r})"
 
+    def _identity(self) -> tuple[object, ...]:
+        """Flat, since comparing two deep trees would recurse."""
+        parts = [
+            (node.span, node.bounds, isinstance(node, nodes.Call) and node.host_function)
+            for node in self.ir.walk()
+        ]
+        return self._text, self._program.critical_rules, parts
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Formula) and (self._text, self.ir) == (other._text, other.ir)
+        return isinstance(other, Formula) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
         return hash(self._text)
@@ -228,7 +237,19 @@ class Formula(Embeddable):
     def __reduce__(self) -> tuple[Any, ...]:
         program = self._program
         schema = program.schema and program.schema.reduced_to(program.references)
-        return Formula, (program._replace(schema=schema), self._warnings, self._text, self._origin)
+        # Pickle recurses, but not into what it has already written. So the leaves go first.
+        leaves_first = [*tree.walk(program.tree), *program.root.walk()][::-1]
+        return _unpickled, (
+            leaves_first,
+            program._replace(schema=schema),
+            self._warnings,
+            self._text,
+            self._origin,
+        )
+
+
+def _unpickled(_: object, *arguments: Any) -> Formula:
+    return Formula(*arguments)
 
 
 def compile_formula(

@@ -101,7 +101,7 @@ class Check:
         """The exact chance of each outcome and tag, after `compare` and the cards."""
         from rollwright.checks.chances import exact_odds
 
-        with explained(self._formula):
+        with explained(self._formula, self._definition.roll.path):
             return exact_odds(self, values, tolerance)
 
     def simulate(
@@ -116,7 +116,7 @@ class Check:
         """`n` outcomes, as an array of text."""
         from rollwright.checks.chances import simulated_outcomes
 
-        with explained(self._formula):
+        with explained(self._formula, self._definition.roll.path):
             return simulated_outcomes(self, values, n, derive_stream(seed, key), progress)
 
     def estimate(
@@ -131,7 +131,7 @@ class Check:
         """The share of `n` simulated rolls with each outcome and tag."""
         from rollwright.checks.chances import estimate
 
-        with explained(self._formula):
+        with explained(self._formula, self._definition.roll.path):
             return estimate(self, values, n, derive_stream(seed, key), progress)
 
     def to_dict(self) -> dict[str, Any]:

@@ -120,6 +120,8 @@ def _card(entry: Entry, number: int, scope: Schema, outcomes: Mapping[str, bool 
     if entry["success"] and not entry["outcome"]:
         entry["success"].fault("card.success")
     success = entry["success"].flag(outcomes.get(outcome or ""))
+    if outcome is not None and entry["success"] and success != outcomes.get(outcome, success):
+        entry["success"].fault("card.disagrees", name=outcome)
     when, shift = Clause.of(entry["when"], scope), Clause.of(entry["shift"], scope)
     require_whole(entry["shift"], shift)
     effects = [(name, Clause.of(effect, scope, dice=True)) for name, effect in entry["effects"].items()]
@@ -144,9 +146,13 @@ def require_whole(entry: Entry, clause: Clause | None) -> None:
 
 def _reroll(entry: Entry, roll: Formula | None, schema: Schema | None) -> RerollRule | None:
     entry.table(("most", "except", "times"))
-    rule = RerollRule(
-        Clause.of(entry["most"], schema),
-        tuple(_groups(entry["except"], roll)),
-        Clause.of(entry["times"], schema),
-    )
-    return rule if entry else None
+    most, times = (_count(entry[key], schema) for key in ("most", "times"))
+    return RerollRule(most, tuple(_groups(entry["except"], roll)), times) if entry else None
+
+
+def _count(entry: Entry, schema: Schema | None) -> Clause | None:
+    clause = Clause.of(entry, schema)
+    require_whole(entry, clause)
+    if clause and (value := clause.formula.ir.bounds.only) is not None and value < 0:
+        entry.fault("shape.range", value=value, range=Phrase.of("range.from", low=0))
+    return clause

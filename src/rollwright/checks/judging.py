@@ -141,7 +141,7 @@ class Judge:
         if type(measure) is not int or (target is not None and type(target) is not int):
             measure, target = self._exact(measure), None if target is None else self._exact(target)
         verdict.measure, verdict.target = measure, target
-        verdict.tags = _distinct_words(reader.tagged(facts, options)) if self._tags_itself else []
+        verdict.tags = self._tags(reader.tagged(facts, options)) if self._tags_itself else []
         if pending:
             verdict.outcome, verdict.success, verdict.margin = PENDING, None, None
             return
@@ -151,6 +151,13 @@ class Judge:
         verdict.success = self._outcomes[outcome]
         margin = None if target is None else target - measure if reader.rolls_under else measure - target
         verdict.margin = margin if margin is None or type(margin) is int else simplest(margin)
+
+    def _tags(self, given: Iterable[str]) -> list[str]:
+        tags = [given] if isinstance(given, str) else list(dict.fromkeys(given)) if given else []
+        for tag in tags:
+            if tag not in self._declared.tags:
+                raise refusal("bad-value.reader-tag", name=self._reader.name, value=tag)
+        return tags
 
     def _exact(self, value: object) -> Number:
         number = from_host(value)
@@ -186,6 +193,7 @@ class Judge:
                 degrees = shift.whole(run) if shift else 0
                 if outcome is not None:
                     verdict.outcome, verdict.success = outcome, success
+                    verdict.margin = None if outcome == PENDING else verdict.margin
                 if degrees:
                     self._shift(verdict, degrees)
                 verdict.tags += [tag for tag in dict.fromkeys(tags) if tag not in verdict.tags]
@@ -214,7 +222,3 @@ class Judge:
                 scope[name] = (verdict.measure if word == "measure" else verdict.margin) or 0
             else:
                 scope[name] = 1 if verdict.success is (word == "success") else 0
-
-
-def _distinct_words(tags: Iterable[str]) -> list[str]:
-    return [tags] if isinstance(tags, str) else list(dict.fromkeys(map(str, tags))) if tags else []

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rollwright.ir.numbers import simplest
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -49,9 +51,7 @@ class Totals(NamedTuple):
         for start in range(0, len(totals), _SLICE):
             values, times = numpy.unique(totals[start : start + _SLICE], return_counts=True)
             counts.update(dict(zip(values.tolist(), times.tolist(), strict=True)))
-        shares = Odds(
-            {total if total % 1 else int(total): n for total, n in counts.items()}, len(totals), 0, "en"
-        )
+        shares = Odds({simplest(Fraction(total)): n for total, n in counts.items()}, len(totals), 0, "en")
         return cls(formula, varied, shares.approximate(), None, len(totals))
 
     @property

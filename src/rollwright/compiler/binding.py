@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Protocol, cast
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
 from rollwright.compiler.lowering import Lowering
 from rollwright.compiler.program import Program
@@ -57,13 +57,6 @@ class _Binding(Lowering):
         )
         self.values, self.entered, self.budget, self.outermost = values, entered, budget, outermost
         self.schemas = (*schemas, program.schema)
-
-    def lower(self, node: tree.Expression) -> Node:
-        lowered = super().lower(node)
-        # Errors inside a formula given as a value are shown at the reference that brought it in.
-        if self.outermost is None or lowered.span == self.outermost:
-            return lowered
-        return evolve(lowered, span=self.outermost)
 
     def reference(self, node: tree.Reference) -> Node:
         declaration = declaration_of(node.name, self.schemas)

@@ -8,8 +8,9 @@ from attrs import evolve
 
 from rollwright.diagnostics import Diagnostic
 
-_CHARACTERS_TO_SPEND = 12_000  # in all, so that a text full of mistakes is still refused quickly
+_CHARACTERS_TO_SPEND = 8000  # in all, so that a text full of mistakes is still refused quickly
 _LEAST_COST = 40
+_MOST_TRIED = 50  # diagnostics; those after them get no fixes
 _MOST_FOLLOW_UPS = 8
 
 
@@ -22,7 +23,10 @@ class FixTester:
         self._seen: dict[str, list[Diagnostic]] = {}
 
     def verified(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-        return [evolve(d, fixes=self._working(d, diagnostics)) if d.fixes else d for d in diagnostics]
+        return [
+            evolve(d, fixes=self._working(d, diagnostics) if place < _MOST_TRIED else ()) if d.fixes else d
+            for place, d in enumerate(diagnostics)
+        ]
 
     def _working(self, diagnostic: Diagnostic, before: list[Diagnostic]) -> tuple[str, ...]:
         outcomes = dict(filter(None, (self._completed(fix, _MOST_FOLLOW_UPS) for fix in diagnostic.fixes)))
@@ -53,19 +57,21 @@ _HIDING = frozenset(
 )
 # Mistakes whose first fix is sure enough to apply on the way to another.
 _SURE = frozenset(
-    f"syntax.{name}"
-    for name in (
-        *(
-            "foreign-operator",
-            "bare-word",
-            "shortcut",
-            "decimal-comma",
-            "x-times",
-            "unclosed",
-            "question-mark",
-        ),
-        *("if-as-operand", "reference", "count", "keyword-touches", "chained-comparison", "missing-else"),
-    )
+    {
+        "syntax.bare-word",
+        "syntax.chained-comparison",
+        "syntax.count",
+        "syntax.decimal-comma",
+        "syntax.foreign-operator",
+        "syntax.if-as-operand",
+        "syntax.keyword-touches",
+        "syntax.missing-else",
+        "syntax.question-mark",
+        "syntax.reference",
+        "syntax.shortcut",
+        "syntax.unclosed",
+        "syntax.x-times",
+    }
 )
 
 

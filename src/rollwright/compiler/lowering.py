@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from operator import mul
 from typing import Any
 
+from attrs import evolve
+
 from rollwright.compiler import branches, function_bounds, terms
 from rollwright.compiler.ambiguity import Ambiguity
 from rollwright.compiler.findings import Findings
@@ -38,6 +40,8 @@ _FOREIGN_FUNCTIONS = {
 class Lowering:
     #: False when values stand in for references; then nothing is checked, and dead branches are dropped.
     saving = True
+    #: Inside a formula given as a value, errors are shown at the reference that brought it in.
+    outermost: Span | None = None
 
     def __init__(
         self,
@@ -68,7 +72,10 @@ class Lowering:
 
     def lower(self, node: Expression) -> Node:
         self.size += 1
-        return _LOWERERS[type(node)](self, node)
+        lowered = _LOWERERS[type(node)](self, node)
+        if self.outermost is None or lowered.span == self.outermost:
+            return lowered
+        return evolve(lowered, span=self.outermost)
 
     def aside(self, node: Expression) -> Node:
         """Lower a condition, count or sides: a number that is not part of what the roll is worth."""

@@ -28,7 +28,7 @@ class Limits:
     denominator: int = 10**100
     formula_depth: int = 16
     formula_nodes: int = 100_000
-    odds_work: int = 4_000_000
+    odds_work: int = 3_000_000
     simulations: int = 100_000_000
     file_bytes: int = 1 << 20
     system_items: int = 50_000

@@ -23,8 +23,8 @@ Held: TypeAlias = tuple[tuple[int, ...], int]
 #: What is held, the values that `u` has seen, and the marks and number of what has been let go.
 State: TypeAlias = tuple[Held, frozenset[int], Marks, Number]
 
-_STEP_COST = 6
-_FIRST_TIME_COST = 25
+_STEP_COST = 8
+_FIRST_TIME_COST = 35
 _NONE_TAKEN: frozenset[int] = frozenset()
 
 
@@ -162,7 +162,7 @@ class Ranking:
         """The states in which the die's chain stops here, and those in which it goes on."""
         unique = model.throw.unique
         self._pay(
-            len(states.weights) * (len(draw.stops) + len(draw.goes) + 1),
+            len(states.weights) * (len(draw.stops) + len(draw.goes) + 1) * (2 if unique else 1),
             states.out_of.bit_length(),
             draw.out_of.bit_length(),
         )

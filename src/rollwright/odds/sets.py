@@ -11,8 +11,9 @@ from rollwright.ir.numbers import Number
 from rollwright.odds.faces import Shown
 from rollwright.odds.layout import Groups, Marks
 from rollwright.odds.ranking import Item, Ranking, States
-from rollwright.odds.tables import Table
+from rollwright.odds.tables import Table, tabulated
 from rollwright.odds.terms import Terms, rolls_twenties
+from rollwright.odds.work import multiplying
 
 _ITEM_COST = 50
 
@@ -42,15 +43,42 @@ class Selection:
                     total, algebra.mapped(member, lambda *row: self._member(*row).kept, _ITEM_COST)
                 )
             return total
+        first, stop = self.window.ranks(len(members))
+        if stop - first == 1 and (first == 0 or stop == len(members)):
+            return self._best_member(members, highest=first > 0)
         ranking = Ranking(algebra, self.window, len(members))
         states = ranking.start()
         for member in members:
-            algebra.meter.pay(member.size * _ITEM_COST)
-            items: Counter[tuple[Item, ...]] = Counter()
-            for (marks, number), weight in member.parts():
-                items[self._member(marks, *self.layout.split(number)),] += weight
+            items = {(item,): weight for item, weight in self._items(member).items()}
             states = ranking.after_items(states, items, member.out_of)
         return ranking.table(states)
+
+    def _items(self, member: Table) -> Counter[Item]:
+        self.algebra.meter.pay(member.size * _ITEM_COST)
+        items: Counter[Item] = Counter()
+        for (marks, number), weight in member.parts():
+            items[self._member(marks, *self.layout.split(number))] += weight
+        return items
+
+    def _best_member(self, members: Sequence[Table], highest: bool) -> Table:
+        """Keeping one member needs no pairs: each is weighed against all that it beats at once."""
+        best, out_of = self._items(members[0]), members[0].out_of
+        for member in members[1:]:
+            out_of *= member.out_of
+            # Worst first. Among equals the later member comes first, and so loses.
+            rivals = [(item, weight, 0) for item, weight in self._items(member).items()]
+            rivals += [(item, weight, 1) for item, weight in best.items()]
+            rivals.sort(key=lambda rival: rival[0].value, reverse=not highest)
+            best, beaten = Counter(), (Counter[Marks](), Counter[Marks]())
+            each, join = _ITEM_COST + 2 * multiplying(*[out_of.bit_length() / 2] * 2), self.layout.join
+            for (value, kept, dropped), weight, side in rivals:
+                self.algebra.meter.pay((1 + len(beaten[1 - side])) * each)
+                for marks, ways in beaten[1 - side].items():
+                    best[Item(value, (join(kept[0], marks), kept[1]), (join(dropped[0], marks), 0))] += (
+                        weight * ways
+                    )
+                beaten[side][dropped[0]] += weight
+        return tabulated(((item.kept, weight) for item, weight in best.items()), out_of)
 
     def of_pool(self, terms: Sequence[Mapping[Throw, Table]], names: Sequence[Sequence[str]]) -> Table:
         """For each term: its possible throws, with the facts of the dice that decide, and its names."""

@@ -14,7 +14,7 @@ from rollwright.odds.work import Meter, adding, multiplying, reducing, storing
 
 Key = TypeVar("Key", bound=Hashable)
 
-_CALL_COST = 25
+_CALL_COST = 50
 _MARKS_COST = 8
 _ROW_COST = 7
 

@@ -265,12 +265,12 @@ def values_to_json(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @contextmanager
-def explained(formula: Runnable) -> Iterator[None]:
+def explained(formula: Runnable, path: str | None = None) -> Iterator[None]:
     """Gives the errors raised inside it the formula's text and language."""
     try:
         yield
     except (RollwrightError, RecursionError) as error:
-        raise explain(error, formula) from error.__cause__
+        raise explain(error, formula, path) from error.__cause__
 
 
 def explain(error: BaseException, formula: Runnable, path: str | None = None) -> RollwrightError:

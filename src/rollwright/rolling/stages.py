@@ -41,24 +41,29 @@ class Stages:
     def _explode(self, run: Run, throw: Throw, explode: Explode) -> None:
         (symbol, point), cap, compounds, penalty = explode
         meets = COMPARISONS[symbol]
-        shift = 0
-        for place in [place for place, value in enumerate(self.values) if meets(value, point)]:
-            added = 0
-            while added != cap:
-                added += 1
+        added: list[tuple[Origin, int]] = []
+        for place, value in enumerate(self.values):
+            depth, face = 0, value
+            while meets(face, point) and depth != cap:
+                depth += 1
                 if compounds:
                     face = self._another(run, throw, (place, 0), "compounded")
                     self.values[place] += face - penalty
                 else:
-                    face = self._another(run, throw, (place, added), "rolled")
-                    if self.origins is None:
-                        self.origins = [(first, 0) for first in range(throw.count)]
-                    shift += 1
-                    self.origins.insert(place + shift, (place, added))
-                    self.faces.insert(place + shift, face)
-                    self.values.insert(place + shift, face - penalty)
-                if not meets(face, point):
-                    break
+                    face = self._another(run, throw, (place, depth), "rolled")
+                    added.append(((place, depth), face))
+        if added:
+            self._insert(added, penalty)
+
+    def _insert(self, added: list[tuple[Origin, int]], penalty: int) -> None:
+        """Put each added die right after the one that it came from."""
+        faces, values = self.faces, self.values
+        origins = self.origins = [(place, 0) for place in range(len(faces))]
+        for shift, (origin, face) in enumerate(added, 1):
+            at = origin[0] + shift
+            origins.insert(at, origin)
+            faces.insert(at, face)
+            values.insert(at, face - penalty)
 
     def _reroll(self, run: Run, throw: Throw, reroll: Redraw) -> None:
         assert reroll.point is not None

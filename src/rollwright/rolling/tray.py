@@ -35,21 +35,27 @@ class Term:
 
 
 class Tray:
-    __slots__ = ("_named", "log", "tallies", "terms", "total")
+    __slots__ = ("_by_place", "_named", "log", "tallies", "terms", "total")
 
     def __init__(self, log: Log, total: Number) -> None:
         self.log, self.total = log, total
         self.terms: list[Term] = []
         #: The successes and failures of sets that count their members, by the set's place in the log.
         self.tallies: dict[int, tuple[int, int]] = {}
+        #: The stretches of the log that each group covers. One inside another of the same name is left out.
         self._named: dict[str, list[range]] = {}
+        self._by_place: dict[int, Term] = {}
         for place, (node, how, what, more) in enumerate(log):
             kind = type(node)
             if kind is nodes.Dice:
-                self.terms.append(Term(place, node, how, what, more))
+                term = self._by_place[place] = Term(place, node, how, what, more)
+                self.terms.append(term)
             elif kind is nodes.Named:
                 for name in node.names:
-                    self._named.setdefault(name, []).append(range(how, place))
+                    stretches = self._named.setdefault(name, [])
+                    while stretches and stretches[-1].stop >= how:
+                        stretches.pop()
+                    stretches.append(range(how, place))
             elif kind is nodes.DiceSet and more != (None, None):
                 self._select(place, node, how, what, *more)
 
@@ -62,9 +68,8 @@ class Tray:
         window: Window | None,
         target: Target | None,
     ) -> None:
-        terms = self._terms_from(first)
         if node.pooled:
-            pooled = _pooled(node, terms)
+            pooled = _pooled(node, self._terms_from(first))
             values = [value for term in pooled for value in term.only_kept(term.values)]
             flags = iter(window.flags(values) if window else [True] * len(values))
             for term in pooled:
@@ -73,13 +78,12 @@ class Tray:
             return
         totals = [total for total, _ in members]
         kept = window.flags(totals) if window else [True] * len(totals)
-        by_place = {term.place: term for term in terms}
         for stays, (_, end) in zip(kept, members, strict=True):
             for inside in range(first, end):
                 # A dropped member takes its dice along, and a set's target replaces those inside it.
                 if target or not stays:
                     self.tallies.pop(inside, None)
-                if member := by_place.get(inside):
+                if member := self._by_place.get(inside):
                     member.kept = member.kept if stays else [False] * len(member.values)
                     member.target = None if target else member.target
             first = end
@@ -95,31 +99,39 @@ class Tray:
     def group_names(self) -> Sequence[str]:
         return list(self._named)
 
-    def places_in(self, group: str) -> range | set[int]:
-        stretches = self._named.get(group, ())
-        return stretches[0] if len(stretches) == 1 else {place for stretch in stretches for place in stretch}
+    def places_in(self, group: str) -> list[int]:
+        return [place for stretch in self._named.get(group, ()) for place in stretch]
+
+    def _terms_in(self, group: str) -> list[Term]:
+        terms = []
+        for stretch in self._named.get(group, ()):
+            for place in stretch:
+                if term := self._by_place.get(place):
+                    terms.append(term)
+        return terms
+
+    def _total_of(self, group: str) -> Number:
+        return simplest(sum([self.log[stretch.stop][2] for stretch in self._named.get(group, ())]))
 
     def fact(self, fact: Fact) -> Number:
         group, name, _, cap = fact
         if name == "natural":
             return self.natural() or 0
         if name == "total":
-            return self.total if group is None else group_total(self.log, group)
-        places = None if group is None else self.places_in(group)
+            return self.total if group is None else self._total_of(group)
+        terms = self.terms if group is None else self._terms_in(group)
         if name in ("highest", "lowest"):
-            terms = [term for term in self.terms if places is None or term.place in places]
             values = [value for term in terms for value in term.only_kept(term.values)]
             return int((max if name == "highest" else min)(values)) if values else 0
         count = 0
-        for term in self.terms:
-            if places is None or term.place in places:
-                faces, values = term.faces, term.values
-                if term.kept is not None:
-                    faces, values = term.only_kept(faces), term.only_kept(values)
-                count += fact.count_in(term.throw.kind, term.target, faces, values)
+        for term in terms:
+            faces, values = term.faces, term.values
+            if term.kept is not None:
+                faces, values = term.only_kept(faces), term.only_kept(values)
+            count += fact.count_in(term.throw.kind, term.target, faces, values)
         if self.tallies and name in TALLIED:
-            inside = [tally for place, tally in self.tallies.items() if places is None or place in places]
-            count += sum(tally[name == "failures"] for tally in inside)
+            places = self.tallies if group is None else self.places_in(group)
+            count += sum(self.tallies[place][name == "failures"] for place in places if place in self.tallies)
         return count if cap is None or count < cap else cap
 
     def natural(self) -> int | None:
@@ -149,7 +161,7 @@ class Tray:
 
 
 def group_total(log: Log, group: str) -> Number:
-    """What the things with this name are worth. One inside another of the same name counts once."""
+    """A group's total straight from the log, for a check that reads no other fact of its dice."""
     total: Number = 0
     place = len(log) - 1
     while place >= 0:

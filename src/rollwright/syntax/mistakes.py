@@ -248,7 +248,7 @@ def _letter_x(source: Source, code: str, position: int, at: int) -> RollwrightEr
 
 
 def _missing_operator(source: Source, code: str, position: int, at: int) -> RollwrightError:
-    token = re.match(r"@?[\w.%]+|.", code[at:], re.DOTALL)
+    token = re.match(r"@[\w.]+(?:-[^\W\d][\w.]*)*|[\w.%]+|.", code[at:], re.DOTALL)
     end = at + (token.end() if token else 1)
     span, text = source.span(at, end), source.text(at, end)
     joined = [source.replaced(position, at, joint) for joint in ("+", "*")]
