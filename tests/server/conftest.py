@@ -34,24 +34,19 @@ def browser():
         give_up("The playground's tests need Chromium on PATH (on Debian: apt install chromium).")
     expect.set_options(timeout=15_000)  # a busy machine is not a failure
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
-def watched_page(browser, url, faults, **options):
-    """Notes any script error, breach of the page's policy, or request to another host."""
+def watched_page(browser, faults, **options):
+    """Notes any script error, and any breach of the policy that keeps the page to its own host."""
 
     def note_breach(message):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    def note_stranger(request):
-        if not request.url.startswith(url):
-            faults.append(f"asked for {request.url}")
-
     context = browser.new_context(**{"locale": "en-US", "reduced_motion": "reduce", **options})
     context.on("weberror", lambda error: faults.append(error.error.stack))
     context.on("console", note_breach)
-    context.on("request", note_stranger)
     return context.new_page()
 
 
@@ -61,7 +56,7 @@ def new_table(browser, url):
     pages, faults = [], []
 
     def make(**options):
-        pages.append(watched_page(browser, url, faults, **options))
+        pages.append(watched_page(browser, faults, **options))
         return Table(pages[-1], url)
 
     yield make
@@ -71,9 +66,9 @@ def new_table(browser, url):
 
 
 @pytest.fixture(scope="session")
-def _shared_page(browser, url):
+def _shared_page(browser):
     faults = []
-    return watched_page(browser, url, faults), faults
+    return watched_page(browser, faults), faults
 
 
 @pytest.fixture

@@ -68,8 +68,8 @@ def test_the_theme_follows_the_system_until_it_is_chosen_and_text_is_legible(new
     page = new_table(color_scheme=system).open().page
 
     def brightness(name):
-        probe = "name => { document.body.style.color = `var(--${name})`; return getComputedStyle(document.body).color; }"
-        return luminance(page.evaluate(probe, name))
+        page.evaluate("name => (document.body.style.color = `var(--${name})`)", name)
+        return luminance(page.evaluate("getComputedStyle(document.body).color"))
 
     assert (brightness("paper") > 0.5) == (system == "light")
     for text in ("ink", "faint", "accent", "good", "bad", "open", "gold", "focus"):

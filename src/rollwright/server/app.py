@@ -80,7 +80,7 @@ class _Service:
             for profile in ("full", "basic")
             for locale in LOCALES
         }
-        # Odds, rules sent inline and large bodies queue for threads of their own, so a roll never waits for them.
+        # Odds, rules sent inline and large bodies have their own threads, so a roll never waits for them.
         self._quick = ThreadPoolExecutor(8, "rollwright-quick")
         self._slow = ThreadPoolExecutor(2, "rollwright-slow")
 

@@ -32,7 +32,7 @@ def roll(engine: Engine, body: bodies.RollBody) -> Answer:
 
 
 def evaluate(engine: Engine, body: bodies.EvaluateBody) -> Answer:
-    """Compute a formula that has no dice. Answers `{"value": number}`; a fraction is text, such as `"7/2"`."""
+    """Compute a formula that has no dice. Answers `{"value": number}`; a fraction is text, as `"7/2"`."""
     return {"value": to_json(engine.compile(body.formula, body.declared).evaluate(body.values))}
 
 
