@@ -172,7 +172,7 @@ class Formula(Embeddable):
             formula = formula.critical(rule)
         return formula
 
-    def embedded_program(self, critical_rules: tuple[str, ...]) -> Program:
+    def _embedded_program(self, critical_rules: tuple[str, ...]) -> Program:
         return self._under(critical_rules)._program
 
     def _bound(self, values: Values | None) -> Node:

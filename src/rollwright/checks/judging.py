@@ -12,12 +12,16 @@ from rollwright.checks.scope import RESERVED
 from rollwright.diagnostics import RollwrightError, refusal
 from rollwright.ir.facts import Fact, parse_fact
 from rollwright.ir.limits import Limits
+from rollwright.ir.nodes import Reference
 from rollwright.ir.numbers import Number, checked, from_host, simplest
 from rollwright.ir.references import NULL_VALUE
 from rollwright.ir.values import MISSING, Values
 from rollwright.readers import Reader
 from rollwright.readers.registry import reader_failure
+from rollwright.rolling.counting import plan_counting
 from rollwright.rolling.run import Log, Run
+
+_STATUS = ("result.", "outcome.", "tag.")
 
 
 class Verdict:
@@ -61,13 +65,14 @@ class Judge:
             self.clauses += [*card.conditions, *[clause for _, clause in card.effects]]
         self.references = sorted({name for clause in self.clauses for name in clause.formula.references})
         self._own_values = [name for name in self.references if not name.startswith(RESERVED)]
-        self._status = [
-            (name, *name.split(".", 1)) for name in self.references if name.startswith(RESERVED[2:5])
-        ]
+        self._status = [(name, *name.split(".", 1)) for name in self.references if name.startswith(_STATUS)]
+        # Most cards ask one thing of the verdict, such as `@tag.fear`, which needs no computing.
+        self._gated = [(card, _status_asked(card.when)) for card in self._cards]
         self.facts = self._needed_facts(definition.roll.formula.groups)
         # A roll knows its totals without looking at its dice.
         self.totals = [(name, fact.group) for name, fact in self.facts.items() if fact.name == "total"]
         self.dice_facts = [(name, fact) for name, fact in self.facts.items() if fact.name != "total"]
+        self.counting = plan_counting(definition.roll.formula.ir, self.dice_facts)
         self.waits_for_choice = reading.declared.symbols is not None
 
     def _needed_facts(self, groups: tuple[str, ...]) -> dict[str, Fact]:
@@ -153,7 +158,9 @@ class Judge:
         verdict.margin = margin if margin is None or type(margin) is int else simplest(margin)
 
     def _tags(self, given: Iterable[str]) -> list[str]:
-        tags = [given] if isinstance(given, str) else list(dict.fromkeys(given)) if given else []
+        if not given:
+            return []
+        tags = [given] if isinstance(given, str) else list(dict.fromkeys(given))
         for tag in tags:
             if tag not in self._declared.tags:
                 raise refusal("bad-value.reader-tag", name=self._reader.name, value=tag)
@@ -179,9 +186,10 @@ class Judge:
             verdict.outcome, verdict.success = "critical-failure", False
 
     def _run_cards(self, verdict: Verdict, run: Run) -> None:
-        self._publish(verdict, run.values)
-        for card in self._cards:
-            if card.when is not None and not card.when.value(run):
+        scope = run.values
+        self._publish(verdict, scope)
+        for card, asked in self._gated:
+            if not (scope[asked] if asked else card.when is None or card.when.value(run)):
                 continue
             _, _, outcome, success, shift, tags, effects = card
             verdict.fired.append(card)
@@ -197,7 +205,7 @@ class Judge:
                 if degrees:
                     self._shift(verdict, degrees)
                 verdict.tags += [tag for tag in dict.fromkeys(tags) if tag not in verdict.tags]
-                self._publish(verdict, run.values)
+                self._publish(verdict, scope)
             elif effects:
                 run.log = []
 
@@ -222,3 +230,8 @@ class Judge:
                 scope[name] = (verdict.measure if word == "measure" else verdict.margin) or 0
             else:
                 scope[name] = 1 if verdict.success is (word == "success") else 0
+
+
+def _status_asked(when: Clause | None) -> str | None:
+    node = when.formula.ir if when else None
+    return node.name if isinstance(node, Reference) and node.name.startswith(_STATUS) else None

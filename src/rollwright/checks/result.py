@@ -13,6 +13,7 @@ from rollwright.checks.scope import RESERVED
 from rollwright.documents.entries import in_locale
 from rollwright.ir.numbers import Number, simplest, to_json
 from rollwright.ir.values import Values, require_mapping
+from rollwright.rolling.counting import count_into
 from rollwright.rolling.dice import Die
 from rollwright.rolling.display import MARKDOWN, PLAIN
 from rollwright.rolling.given import Faces, GivenRun
@@ -310,8 +311,11 @@ def judged(
     scope = judge.begin(run, values)
     for name, group in judge.totals:
         scope[name] = roll._total if group is None else group_total(roll._log, group)
-    for name, fact in judge.dice_facts:
-        scope[name] = (roll._tray or roll._settled()).fact(fact)
+    if judge.counting is not None and not run.nodes:
+        count_into(scope, roll._log, judge.counting, judge.dice_facts)
+    else:
+        for name, fact in judge.dice_facts:
+            scope[name] = roll._settled().fact(fact)
     if judge.waits_for_choice:
         verdict = judge.verdict(run, kept is None, choices.publish(check, roll, kept, scope))
     else:

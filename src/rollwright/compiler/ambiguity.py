@@ -141,7 +141,10 @@ class Ambiguity:
         root = self.root
         while isinstance(root, tree.Parenthesis | tree.Grouped):
             root = tree.children(root)[0]
-        return root is term and isinstance(term, tree.Dice) and (term.number is None or term.number[1] == 1)
+        if root is not term or not isinstance(term, tree.Dice):
+            return False
+        is_four_fate_dice = term.shortcut and term.shape
+        return not is_four_fate_dice if term.number is None else term.number[1] == 1
 
     def _compared(self, term: tree.Dice | tree.DiceSet) -> list[str]:
         """The text with the target turned into a comparison of the total."""

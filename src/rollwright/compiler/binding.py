@@ -23,7 +23,7 @@ from rollwright.syntax import tree
 
 
 class _Compiled(Protocol):
-    def embedded_program(self, critical_rules: tuple[str, ...]) -> Program: ...
+    def _embedded_program(self, critical_rules: tuple[str, ...]) -> Program: ...
 
 
 @define
@@ -65,7 +65,7 @@ class _Binding(Lowering):
             if not isinstance(value, Embeddable):
                 return nodes.Constant(node.span, exactly(value), False, value)
             return self._inlined(
-                node, cast(_Compiled, value).embedded_program(self.critical_rules), declaration
+                node, cast(_Compiled, value)._embedded_program(self.critical_rules), declaration
             )
         except RollwrightError as error:
             if error.first.phrase.key == "limit.formula-nodes":

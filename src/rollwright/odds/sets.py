@@ -49,7 +49,9 @@ class Selection:
         ranking = Ranking(algebra, self.window, len(members))
         states = ranking.start()
         for member in members:
-            items = {(item,): weight for item, weight in self._items(member).items()}
+            items: dict[tuple[Item, ...], int] = {
+                (item,): weight for item, weight in self._items(member).items()
+            }
             states = ranking.after_items(states, items, member.out_of)
         return ranking.table(states)
 

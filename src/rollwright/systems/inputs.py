@@ -56,10 +56,7 @@ class Input(NamedTuple):
         if given is not None:
             if is_attribute and known.ladder:
                 given = known.on_ladder(cast(int, admit(name, given, _ANY_WHOLE, limits)))
-            if type(given) is int and abs(given) <= limits.magnitude:
-                declaration.admit(name, given)
-            else:
-                given = admit(name, given, declaration, limits)
+            given = admit(name, given, declaration, limits)
         values[name] = given
         if is_attribute:
             values[f"{name}.mod"] = given

@@ -75,6 +75,7 @@ class System:
             for name, entry in root["checks"].items()
         }
         self._checks = {name: check for name, check in checks.items() if check}
+        self._contexts = {name: Context(self._id, name) for name in self._checks}
         self._calls = read_calls(root["calls"], checks, self._format.known)
         self._empty_sheets: dict[SystemCheck, Sheet] = {}
         self._check_example(root["example"])
@@ -194,8 +195,8 @@ class System:
         else:
             own = self._empty_sheets[found] = self._empty_sheet_of(found.sheet_names())
         prepared = found.prepare(own, inputs, None if opponent is None else self.sheet(opponent), using)
-        if sheet is not None and prepared.spent:
-            require_affordable(prepared.spent, own)
+        if sheet is not None and (spent := prepared[2]):
+            require_affordable(spent, own)
         return prepared
 
     def check(
@@ -211,12 +212,14 @@ class System:
         faces: Faces = None,
     ) -> CheckResult:
         """Roll and read a check. It changes nothing: `apply` its effects."""
-        found = self._found(check)
+        found = (type(check) is str and self._checks.get(check)) or self._found(check)
         try:
             run = open_run(seed, key, faces, self._settings.limits.draws)
             compiled, values, spent = self._prepared(found, sheet, inputs, opponent, using)
-            result = compiled._rolled(run, values, Context(self._id, check, spent))
-            run.finish()
+            context = (not spent and self._contexts.get(check)) or Context(self._id, check, spent)
+            result = compiled._rolled(run, values, context)
+            if faces is not None:
+                run.finish()
         except RollwrightError as error:
             raise found.named_input(error).within(self._settings.locale) from error.__cause__
         return result

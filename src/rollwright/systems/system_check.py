@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 from rollwright.checks.check import Check
 from rollwright.checks.definition import CHECK_KEYS, Definition, read_definition, require_whole
@@ -25,14 +25,9 @@ from rollwright.systems.sheet_format import SheetFormat, declarations
 
 _KEYS = (*CHECK_KEYS, "inputs", "reads", "spends", "opposed")
 _OPPOSED_INPUT = "stat"
-
-
-class Prepared(NamedTuple):
-    """A check with everything that it needs to be rolled."""
-
-    check: Check
-    values: dict[str, Any]
-    spent: Mapping[str, Number]
+_NO_RANGE = 1, 0, ""
+#: A check, the values that it is rolled with, and the changes to bars that pay for it.
+Prepared: TypeAlias = tuple[Check, dict[str, Any], Mapping[str, Number]]
 
 
 class SystemCheck:
@@ -50,6 +45,17 @@ class SystemCheck:
         self._known = sheet.known
         self._opposed_checks: dict[str, Check] = {}
         self._hidden = {name for described in inputs.values() for name in described.declared(sheet)}
+        # The ints that each input takes as they are, and the second name that an attribute input binds.
+        most = check._settings.limits.magnitude
+        self._ranges = {
+            name: (
+                max(one.declaration.bounds.low, -most),
+                min(one.declaration.bounds.high, most),
+                name + ".mod" * one.is_attribute,
+            )
+            for name, one in inputs.items()
+            if not (one.is_attribute and sheet.known.ladder)
+        }
         clauses = [clause for changes in spends.values() for clause in changes.values()]
         read = check.references.union(
             *(clause.formula.references for clause in (*clauses, *opposed.values()))
@@ -76,14 +82,23 @@ class SystemCheck:
     def prepare(self, sheet: Sheet, inputs: object, opponent: Sheet | None, using: object) -> Prepared:
         check, own, settings = self.check, sheet._values, self.check._settings
         fixed, varying = self._defaults
-        given = varying.copy() if using is None else {**varying, **self._gear_reads(sheet, using)}
-        for name, value in inputs.items() if type(inputs) is dict else _listed(inputs):
-            given[name if name in self.inputs else self._input_named(name)] = value
+        if type(inputs) is not dict:
+            inputs = dict(_listed(inputs))
+        given = (
+            {**varying, **inputs}
+            if using is None
+            else {**varying, **self._gear_reads(sheet, using), **inputs}
+        )
         values = fixed.copy()
         reads_any_name = sheet._holds_formulas
         for name, value in given.items():
+            low, high, modifier = self._ranges.get(name, _NO_RANGE)
+            if type(value) is int and low <= value <= high:
+                values[name] = values[modifier] = value
+                continue
+            described = self.inputs.get(name) or self.inputs[self._input_named(name)]
             try:
-                self.inputs[name].bind(value, own, self._known, settings.limits, values)
+                described.bind(value, own, self._known, settings.limits, values)
             except RollwrightError as error:
                 raise error.within(settings.locale, path=f"inputs.{name}") from error.__cause__
             reads_any_name = reads_any_name or isinstance(value, Embeddable)
@@ -92,7 +107,7 @@ class SystemCheck:
         if opponent is not None and isinstance(stat := given.get(_OPPOSED_INPUT), str):
             check = self._opposed_check(nfc(stat).removeprefix("@"))
             values.update(_opposing(check, opponent))
-        return Prepared(check, values, self._spent(values))
+        return check, values, self._spent(values)
 
     def _opposed_check(self, attribute: str) -> Check:
         if attribute in self.opposed and attribute not in self._opposed_checks:

@@ -1,0 +1,116 @@
+"""What the fuzzer feeds bytes to. Any exception but `RollwrightError` is a finding."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import rollwright as rw
+from rollwright.files import parse_json
+from rollwright.systems.sources import from_text
+
+TESTS = Path(__file__).parent.parent
+ENGINE = rw.Engine(limits={"draws": 300, "odds_work": 30_000})
+VALUES = {
+    "a": 2,
+    "b": 0,
+    "half": 0.5,
+    "stat": {"value": 3, "mod": 1},
+    "weapon": rw.compile("d8+@a"),
+    "none": None,
+}
+SCHEMA = {"a": {"min": -2, "max": 9}, "b": {"min": 0}, "*": {"type": "formula"}}
+
+
+def _shown_and_replayed(result):
+    assert str(result) and result.to_markdown()
+    record = json.loads(json.dumps(result.to_dict()))
+    try:
+        assert ENGINE.replay(record).to_dict() == record
+    except rw.RollwrightError as error:
+        raise AssertionError(f"a true record was refused: {error}") from error
+
+
+def _each(*works):
+    for work in works:
+        try:
+            work()
+        except rw.RollwrightError as error:
+            assert str(error)
+
+
+def formula(text):
+    assert all(str(diagnostic) for diagnostic in ENGINE.validate(text, SCHEMA))
+    ENGINE.tokenize(text[:4096])
+    compiled = ENGINE.compile(text)
+    _each(
+        lambda: _shown_and_replayed(compiled.roll(VALUES, seed=1)),
+        lambda: _shown_and_replayed(compiled.roll(VALUES, seed=2).reroll([0], seed=2)),
+        lambda: _shown_and_replayed(
+            ENGINE.compile_check({"roll": text, "read": {"reader": "highest"}}).roll(VALUES, seed=1)
+        ),
+        lambda: compiled.bounds(VALUES),
+        lambda: compiled.odds(VALUES).to_dict(),
+        lambda: compiled.simulate(VALUES, 20, seed=1),
+        *[
+            lambda rule=rule: compiled.critical(rule).roll(VALUES, seed=1)
+            for rule in ("double_dice", "max_plus_roll")
+        ],
+    )
+
+
+def line(text):
+    ENGINE.tokenize(text[:4096], line=True)
+    results = ENGINE.roll_line(text, VALUES, seed=1)
+    for result in results[:3]:
+        _shown_and_replayed(result)
+    normal = ENGINE.normalize(text)
+    assert ENGINE.normalize(normal) == normal
+    assert not [found for found in ENGINE.validate_line(normal) if found.severity == "error"]
+    assert [r.faces for r in ENGINE.roll_line(normal, VALUES, seed=1)] == [r.faces for r in results]
+
+
+def system(text):
+    loaded = ENGINE.load_system(from_text(text, ENGINE.limits))
+    sheet = loaded.sheet(loaded.example)
+    assert json.dumps(loaded.describe()) and all(sheet.explain(name) for name in list(sheet)[:5])
+    for check in loaded.checks:
+        _each(
+            lambda check=check: _shown_and_replayed(loaded.check(check, sheet, seed=1)),
+            lambda check=check: loaded.apply(
+                sheet, loaded.check(check, sheet, opponent=sheet, seed=1).effects
+            ),
+            lambda check=check: loaded.odds(check),
+        )
+
+
+def record(text):
+    _shown_and_replayed(ENGINE.replay(parse_json(text, "bad-record")))
+
+
+TARGETS = {target.__name__: target for target in (formula, line, system, record)}
+
+
+def run(name, data):
+    _each(lambda: TARGETS[name](data.decode("utf-8", "surrogateescape")))
+
+
+def seeds(name):
+    """Inputs to start from."""
+
+    def cases(file):
+        return [json.loads(row) for row in (TESTS / file).read_text(encoding="utf-8").splitlines()]
+
+    if name == "record":
+        return [json.dumps(case["record"]) for case in cases("stored/records-v1.jsonl")]
+    if name == "system":
+        sampler = (TESTS / "cases" / "sampler.toml").read_text(encoding="utf-8")
+        games = [
+            path.read_text(encoding="utf-8") for path in sorted((TESTS.parent / "systems").glob("*.toml"))
+        ]
+        return [
+            sampler,
+            json.dumps(tomllib.loads(sampler)),
+            *[game.partition("[labels]")[0] for game in games],
+        ]
+    rows = [case for file in ("formulas", "refusals", "lines") for case in cases(f"cases/{file}.jsonl")]
+    return [text for case in rows if len(text := case.get("formula") or case.get("line") or "") < 200]

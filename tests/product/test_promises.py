@@ -1,0 +1,71 @@
+"""Programs written against a release keep working, and what users stored keeps opening.
+
+Lines may be added to `stored/api.txt`, and records to `stored/records-v1.jsonl`. None may change.
+"""
+
+import inspect
+import json
+
+import pytest
+from conformance import ROOT
+
+import rollwright as rw
+from rollwright.cli import main
+from rollwright.server import create_app, routes
+
+STORED = ROOT / "tests" / "stored"
+MADE_BY_HOSTS = {"Engine", "Limits", "Option", "Declared"}
+
+
+def parameters(path, function):
+    """A line for each parameter, with all that a caller can rely on."""
+    for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+        position = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else place
+        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
+        yield f"{path}({position}: {parameter.name}{default})"
+
+
+def surface():
+    for name in rw.__all__:
+        public = getattr(rw, name)
+        yield name
+        if not inspect.isclass(public) or name in MADE_BY_HOSTS:
+            yield from parameters(name, public)
+        for owner in public.__mro__ if inspect.isclass(public) else ():
+            members = vars(owner) if owner.__module__.startswith("rollwright") else {}
+            for member in (member for member in members if not member.startswith("_")):
+                yield f"{name}.{member}"
+                if inspect.isfunction(members[member]):
+                    yield from parameters(f"{name}.{member}", members[member])
+    yield from parameters("server.create_app", create_app)
+    for name, command in main.commands.items():
+        yield from (
+            f"rollwright {name} {option}" for parameter in command.params for option in parameter.opts
+        )
+    for route, body in routes.POSTS.items():
+        yield from (f"POST /v1/{route.__name__} {key}" for key in body.model_json_schema()["properties"])
+
+
+def test_the_public_surface_is_the_pinned_one():
+    pinned, present = set((STORED / "api.txt").read_text(encoding="utf-8").splitlines()), set(surface())
+    assert pinned - present == set(), "a released name or argument is gone"
+    assert present - pinned == set(), "add the new names to stored/api.txt"
+
+
+def holds_all_of(now, stored):
+    if isinstance(stored, dict):
+        return all(key in now and holds_all_of(now[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(now) == len(stored) and all(map(holds_all_of, now, stored))
+    return now == stored
+
+
+@pytest.mark.parametrize(
+    "line",
+    (STORED / "records-v1.jsonl").read_text(encoding="utf-8").splitlines(),
+    ids=lambda line: json.loads(line)["about"],
+)
+def test_a_stored_record_replays_whole_from_its_seed(line):
+    stored = json.loads(line)
+    result = rw.replay(stored["record"], seed=stored["seed"], key=stored["key"])
+    assert holds_all_of(result.to_dict(), stored["record"])
