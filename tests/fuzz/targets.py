@@ -113,4 +113,4 @@ def seeds(name):
             *[game.partition("[labels]")[0] for game in games],
         ]
     rows = [case for file in ("formulas", "refusals", "lines") for case in cases(f"cases/{file}.jsonl")]
-    return [text for case in rows if len(text := case.get("formula") or case.get("line") or "") < 200]
+    return [text for case in rows if len(text := str(case.get("formula") or case.get("line"))) < 200]
