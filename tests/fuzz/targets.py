@@ -113,4 +113,4 @@ def seeds(name):
             *[game.partition("[labels]")[0] for game in games],
         ]
     rows = [case for file in ("formulas", "refusals", "lines") for case in cases(f"cases/{file}.jsonl")]
-    return [text for case in rows if len(text := str(case.get("formula") or case.get("line"))) < 200]
+    return [case["text"] for case in rows if len(case["text"]) < 200]

@@ -13,7 +13,7 @@ from rollwright.diagnostics.wording import catalogue
 ENGLISH, PORTUGUESE = catalogue("en"), catalogue("pt-BR")
 SOURCE = [ast.parse(path.read_text(encoding="utf-8")) for path in (ROOT / "src").rglob("*.py")]
 ASKING = {"refusal", "report", "warn", "Phrase", "of", "fault"}
-MANUAL = (ROOT / "docs" / "diagnostics.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "diagnostics.md").read_text(encoding="utf-8").partition("## Errors")[2]
 CODES = {
     *[
         "syntax",
