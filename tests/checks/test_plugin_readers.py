@@ -69,6 +69,7 @@ def test_an_engines_reader_comes_before_a_built_in_one():
         *({"outcome": lambda *_, bad=bad: bad} for bad in (None, "other", ["far"], 1)),
         {"target": lambda *_: "high"},
         {"tagged": lambda *_: 5},
+        {"tagged": lambda *_: ["undeclared"]},
         {"declare": lambda *_: None},
         {"facts": ("roll.median",)},
         {"facts": (5,)},

@@ -9,7 +9,7 @@ import re
 from decimal import Decimal
 
 from rollwright.diagnostics import Diagnostic, RollwrightError, Span, refusal, report
-from rollwright.syntax import tree
+from rollwright.syntax import foreign, tree
 from rollwright.syntax.source import Source, edited, wrapped
 
 OPERAND_START = re.compile(r"\.?[0-9]|[(@{]|d\s*[0-9%(@]|df\b")
@@ -197,6 +197,10 @@ def leftover(source: Source, code: str, position: int, chain_start: int) -> Roll
     return _stray_character(source, at)
 
 
+def _after_dice(code: str, position: int) -> bool:
+    return bool(_ENDS_IN_DICE.search(code, max(0, position - 40), position))
+
+
 def _stray_character(source: Source, at: int) -> RollwrightError:
     character = source.text(at, at + 1)
     shown = character if character.isprintable() else f"U+{ord(character[0]):04X}"
@@ -228,11 +232,7 @@ def _open_name(source: Source, code: str, at: int) -> RollwrightError:
 def _letter_x(source: Source, code: str, position: int, at: int) -> RollwrightError | None:
     span = source.span(at, at + 1)
     multiplies = [source.replaced(at, at + 1, "*")] if TIMES.match(code, at) else []
-    if (
-        at == position
-        and _ENDS_IN_DICE.search(code, max(0, at - 40), at)
-        and not code[at + 1 : at + 2].isalpha()
-    ):
+    if at == position and _after_dice(code, at) and not code[at + 1 : at + 2].isalpha():
         # Foundry's `x`: `x8` explodes on 8, and `x@mod=8` does so at most @mod times.
         capped = re.match(r"x(@[\w.]+)(?=[<>=])", source.cased[at:], re.IGNORECASE)
         explode = (
@@ -256,7 +256,7 @@ def _missing_operator(source: Source, code: str, position: int, at: int) -> Roll
         return refusal("syntax.spliced-reference", span, [source.replaced(at, at, "d"), joined[1]], text=text)
     if at == position:
         joined.reverse()
-    elif re.fullmatch(r"d?[0-9]+", code[at:end]):
+    elif re.fullmatch(r"d[0-9]+" if _after_dice(code, position) else r"d?[0-9]+", code[at:end]):
         joined.append(source.replaced(position, at, ""))
     return refusal("syntax.missing-operator", span, joined, text=text)
 
@@ -265,6 +265,9 @@ def _words(source: Source, code: str, position: int, at: int) -> RollwrightError
     words = re.match(r"\w+(?: +[^\W\d]\w*)*" if at > position else r"\w+", code[at:])
     end = at + (words.end() if words else 1)
     span, text = source.span(at, end), source.text(at, end)
+    touches_dice = at == position and _after_dice(code, at)
+    if touches_dice and (respelt := foreign.modifier(source, code, at)):
+        return respelt
     if exponent := re.search(r"(?<![\w.])[0-9.]*[0-9]e[-+]?[0-9]{1,2}$", code[: end + 3].rstrip(" )")[:end]):
         written = exponent[0]
         if at == position and written.count(".") < 2:
@@ -278,6 +281,6 @@ def _words(source: Source, code: str, position: int, at: int) -> RollwrightError
             return refusal("syntax.keyword-touches", source.span(at, stop), [fix], text=keyword[0])
         return refusal("syntax.no-if", source.span(at, stop), text=keyword[0])
     named = wrapped(source.typed, span, "[", "]")
-    if at == position and _ENDS_IN_DICE.search(code, max(0, at - 40), at):
+    if touches_dice:
         return refusal("syntax.modifier", span, text=text)
     return refusal("syntax.words", span, [named, source.replaced(position, end, "")], text=text)

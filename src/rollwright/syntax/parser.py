@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rollwright.diagnostics import Diagnostic, RollwrightError, Span, refusal, report
 from rollwright.ir.limits import Limits
 from rollwright.ir.numbers import from_digits
-from rollwright.syntax import grammar, mistakes, tree
+from rollwright.syntax import foreign, grammar, mistakes, tree
 from rollwright.syntax.grammar import Match
 from rollwright.syntax.precedence import OPERATORS, Operand, resolve
 from rollwright.syntax.source import Source, blank_comments, edited, too_deep_at
@@ -204,7 +204,12 @@ class Parser:
             return self._reference(start, end)
         if rule == "parenthesis":
             inner = self.expression(matched.children[1])
-            self._close(start, matched.children[2])
+            closer = matched.children[2]
+            if closer.end == closer.start and (
+                listed := foreign.set_in_parentheses(self.source, self.code, start, closer.start)
+            ):
+                raise listed
+            self._close(start, closer)
             return tree.Parenthesis(self.span(start, end), inner)
         if rule == "call":
             return self._call(matched)
