@@ -1,9 +1,10 @@
 """What hostile input costs, how cost grows with size, and whether caches stay flat."""
 
-import resource
+import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
 import rollwright as rw
 from benchmarks.timing import duration, interleaved, peak_bytes, print_table, times, verdict
@@ -71,7 +72,8 @@ GROWING = {
 
 
 def _megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # Not getrusage: its peak is inherited from the parent, which would hide the child's own.
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def _refusal(name):

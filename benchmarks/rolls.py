@@ -32,6 +32,8 @@ ROLLS = [
     ("4d6!", "4d6e6", None),
     ("100d6", "100d6", None),
 ]
+#: Sums of dice terms seen before, a term never seen, and texts that are more than a sum.
+FRESH_SHAPES = ["1d20+{}", "4d6kh3+1d8+{}", "1d{}+5", "(1d8+{})*2", "(2d6+{})/2 + 1d4 [fire]"]
 CHECKS = {
     "`degrees`": (
         {"roll": "d20 + @mod", "read": {"reader": "degrees", "target": "@dc"}},
@@ -85,8 +87,8 @@ def _warm():
 
 
 def _cold_and_diceless():
-    for shape in ("1d20+{}", "4d6kh3+1d8+{}"):
-        fresh = map(shape.format, count())
+    for shape in FRESH_SHAPES:
+        fresh = map(shape.format, count(1))
         ours, theirs = interleaved(
             lambda fresh=fresh: rw.roll(next(fresh), seed=SEED, key=KEY),
             lambda fresh=fresh: d20.roll(next(fresh)),

@@ -45,7 +45,9 @@ def peak_bytes(work):
 
 
 def duration(seconds):
-    return f"{seconds * 1e6:.3g} µs" if seconds < 0.000999 else f"{seconds * 1e3:.4g} ms"
+    if seconds >= 0.999:
+        return f"{seconds:.3g} s"
+    return f"{seconds * 1e6:.3g} µs" if seconds < 0.000999 else f"{seconds * 1e3:.3g} ms"
 
 
 def times(ratio):
