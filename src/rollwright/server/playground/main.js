@@ -3,9 +3,9 @@
 import { startFormulaTab } from "./formula/tab.js";
 import { startPercentileTab } from "./percentile/tab.js";
 import { startRollTab } from "./roll/tab.js";
-import { startPreferences } from "./shared/preferences.js";
-import { startStorageNotice } from "./shared/storage-notice.js";
-import { startTabs } from "./shared/tabs.js";
+import { startPreferences } from "./common/preferences.js";
+import { startStorageNotice } from "./common/storage-notice.js";
+import { startTabs } from "./common/tabs.js";
 import { startSystemsTab } from "./systems/tab.js";
 
 startPreferences();

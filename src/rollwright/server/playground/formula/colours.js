@@ -1,6 +1,6 @@
 // The coloured copy of the text that lies under the editor's transparent one.
 
-import { element, fill } from "../shared/dom.js";
+import { element, fill } from "../common/dom.js";
 
 export class Colours {
   #box;

@@ -1,8 +1,8 @@
 // The odds of a formula's totals, as a chart and a table.
 
-import { columnChart } from "../shared/columns.js";
-import { element, fill } from "../shared/dom.js";
-import { decimal, exact, percent, say } from "../shared/language.js";
+import { columnChart } from "../common/columns.js";
+import { element, fill } from "../common/dom.js";
+import { decimal, exact, percent, say } from "../common/language.js";
 
 const MOST_BARS = 60;
 const MOST_ROWS = 1000;

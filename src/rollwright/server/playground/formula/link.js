@@ -1,9 +1,9 @@
 // A link that carries a formula and its values: `#formula?text=1d20%2B%40str&%40str=3`.
 // It is all in the fragment, which browsers do not send, so no server's log holds it.
 
-import { byId } from "../shared/dom.js";
-import { say } from "../shared/language.js";
-import { showAddress } from "../shared/tabs.js";
+import { byId } from "../common/dom.js";
+import { say } from "../common/language.js";
+import { showAddress } from "../common/tabs.js";
 
 export function readLink(query) {
   if (!query.has("text")) return null;

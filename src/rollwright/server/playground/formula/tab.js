@@ -1,10 +1,10 @@
 // The Formula tab.
 
-import { Turns, ask, typingPause } from "../shared/api.js";
-import { button, byId, element, fill, onSubmit } from "../shared/dom.js";
-import { numberField } from "../shared/fields.js";
-import { onLanguage, say } from "../shared/language.js";
-import { showProblems } from "../shared/problems.js";
+import { Turns, ask, typingPause } from "../common/api.js";
+import { button, byId, element, fill, onSubmit } from "../common/dom.js";
+import { numberField } from "../common/fields.js";
+import { onLanguage, say } from "../common/language.js";
+import { showProblems } from "../common/problems.js";
 import { Tray } from "../tray/tray.js";
 import { Colours } from "./colours.js";
 import { drawDistribution } from "./distribution.js";

@@ -1,12 +1,12 @@
 // The Percentile test tab: a front for the `skill` check of the `percentile` system.
 
-import { Turns, ask, ownProblem } from "../shared/api.js";
-import { labeller, loadCatalogue, systemNamed } from "../shared/catalogue.js";
-import { byId, fill, onSubmit } from "../shared/dom.js";
-import { numberField } from "../shared/fields.js";
-import { onLanguage, say } from "../shared/language.js";
-import { drawOutcomes } from "../shared/outcomes.js";
-import { showProblems } from "../shared/problems.js";
+import { Turns, ask, ownProblem } from "../common/api.js";
+import { labeller, loadCatalogue, systemNamed } from "../common/catalogue.js";
+import { byId, fill, onSubmit } from "../common/dom.js";
+import { numberField } from "../common/fields.js";
+import { onLanguage, say } from "../common/language.js";
+import { drawOutcomes } from "../common/outcomes.js";
+import { showProblems } from "../common/problems.js";
 import { Tray } from "../tray/tray.js";
 
 const [SYSTEM, CHECK] = ["percentile", "skill"];

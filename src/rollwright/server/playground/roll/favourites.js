@@ -1,8 +1,8 @@
 // The star, and the bar of saved rolls.
 
-import { button, byId, element, fill, onSubmit } from "../shared/dom.js";
-import { onLanguage, say } from "../shared/language.js";
-import { change, onStored, stored } from "../shared/storage.js";
+import { button, byId, element, fill, onSubmit } from "../common/dom.js";
+import { onLanguage, say } from "../common/language.js";
+import { change, onStored, stored } from "../common/storage.js";
 
 /** `lineToSave` gives the field's text, or null if it is refused. */
 export function startFavourites(lineToSave, roll) {

@@ -1,10 +1,10 @@
 // The latest rolls, newest first.
 
-import { labeller, loadCatalogue } from "../shared/catalogue.js";
-import { button, byId, classes, element, fill } from "../shared/dom.js";
-import { exact, language, onLanguage, say } from "../shared/language.js";
-import { change, onStored, stored } from "../shared/storage.js";
-import { HISTORY_LENGTH } from "../shared/stored-format.js";
+import { labeller, loadCatalogue } from "../common/catalogue.js";
+import { button, byId, classes, element, fill } from "../common/dom.js";
+import { exact, language, onLanguage, say } from "../common/language.js";
+import { change, onStored, stored } from "../common/storage.js";
+import { HISTORY_LENGTH } from "../common/stored-format.js";
 import { headline, naturals } from "../tray/result.js";
 
 /** `at` is when the roll was asked for, which keeps the order whenever its answer comes. */

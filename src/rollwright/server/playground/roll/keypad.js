@@ -1,7 +1,7 @@
 // The keys under the field. Each one writes into it, so that people learn the notation.
 
-import { ask } from "../shared/api.js";
-import { button, byId, element, fill } from "../shared/dom.js";
+import { ask } from "../common/api.js";
+import { button, byId, element, fill } from "../common/dom.js";
 import { dieShape } from "../tray/shapes.js";
 import { addDie, adjustConstant, edgeOf, toggleEdge } from "./notation.js";
 

@@ -1,10 +1,10 @@
 // How often each face has come up, against what a fair die would give.
 
-import { columnChart } from "../shared/columns.js";
-import { byId, element, fill } from "../shared/dom.js";
-import { options } from "../shared/fields.js";
-import { decimal, exact, onLanguage, say } from "../shared/language.js";
-import { change, onStored, stored } from "../shared/storage.js";
+import { columnChart } from "../common/columns.js";
+import { byId, element, fill } from "../common/dom.js";
+import { options } from "../common/fields.js";
+import { decimal, exact, onLanguage, say } from "../common/language.js";
+import { change, onStored, stored } from "../common/storage.js";
 
 const MOST_SIDES = 100;
 const lowestFace = (kind) => (kind === "dF" ? -1 : 1);

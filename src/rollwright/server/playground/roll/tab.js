@@ -1,11 +1,11 @@
 // The Roll tab.
 
-import { Turns, ask } from "../shared/api.js";
-import { loadCatalogue } from "../shared/catalogue.js";
-import { byId, onSubmit } from "../shared/dom.js";
-import { onLanguage } from "../shared/language.js";
-import { showProblems } from "../shared/problems.js";
-import { change, stored } from "../shared/storage.js";
+import { Turns, ask } from "../common/api.js";
+import { loadCatalogue } from "../common/catalogue.js";
+import { byId, onSubmit } from "../common/dom.js";
+import { onLanguage } from "../common/language.js";
+import { showProblems } from "../common/problems.js";
+import { change, stored } from "../common/storage.js";
 import { Tray } from "../tray/tray.js";
 import { startFavourites } from "./favourites.js";
 import { remember, stamp, startHistory } from "./history.js";

@@ -1,8 +1,8 @@
 // The character's form. It edits plain data, and the server says what is allowed.
 
-import { element, fill, own } from "../shared/dom.js";
-import { choiceField, numberField } from "../shared/fields.js";
-import { inLanguage, say } from "../shared/language.js";
+import { element, fill, own } from "../common/dom.js";
+import { choiceField, numberField } from "../common/fields.js";
+import { inLanguage, say } from "../common/language.js";
 import { gearName } from "./inputs.js";
 
 /** Edits `character` in place, and then calls `onChange`. */

@@ -1,8 +1,8 @@
 // The fields of one check: its inputs, the gear in use and the opponent.
 
-import { fill, own } from "../shared/dom.js";
-import { choiceField, numberField, tickField } from "../shared/fields.js";
-import { exact, inLanguage, say } from "../shared/language.js";
+import { fill, own } from "../common/dom.js";
+import { choiceField, numberField, tickField } from "../common/fields.js";
+import { exact, inLanguage, say } from "../common/language.js";
 
 // Menu entries that stand beside a system's own names.
 const [A_NUMBER, NONE, TWIN] = ["(number)", "", "(example)"];

@@ -1,8 +1,8 @@
 // The computed sheet, and how each value came about.
 
-import { Turns, ask } from "../shared/api.js";
-import { button, byId, element, fill, styled } from "../shared/dom.js";
-import { exact, signed } from "../shared/language.js";
+import { Turns, ask } from "../common/api.js";
+import { button, byId, element, fill, styled } from "../common/dom.js";
+import { exact, signed } from "../common/language.js";
 
 export class SheetView {
   #list = byId("sheet");

@@ -1,13 +1,13 @@
 // The Systems tab. Its address names the system and the check: `#systems?system=duality&check=action`.
 
-import { Turns, ask, ownProblem, typingPause } from "../shared/api.js";
-import { labeller, loadCatalogue, systemNamed, systems } from "../shared/catalogue.js";
-import { button, byId, element, fill, onSubmit, own } from "../shared/dom.js";
-import { options } from "../shared/fields.js";
-import { inLanguage, onLanguage, say } from "../shared/language.js";
-import { drawOutcomes } from "../shared/outcomes.js";
-import { showProblems } from "../shared/problems.js";
-import { showAddress } from "../shared/tabs.js";
+import { Turns, ask, ownProblem, typingPause } from "../common/api.js";
+import { labeller, loadCatalogue, systemNamed, systems } from "../common/catalogue.js";
+import { button, byId, element, fill, onSubmit, own } from "../common/dom.js";
+import { options } from "../common/fields.js";
+import { inLanguage, onLanguage, say } from "../common/language.js";
+import { drawOutcomes } from "../common/outcomes.js";
+import { showProblems } from "../common/problems.js";
+import { showAddress } from "../common/tabs.js";
 import { Tray } from "../tray/tray.js";
 import { drawCharacter, showComputed } from "./character.js";
 import { CheckInputs } from "./inputs.js";

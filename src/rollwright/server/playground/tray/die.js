@@ -1,7 +1,7 @@
 // One die of a record, with all that happened to it.
 
-import { classes, element } from "../shared/dom.js";
-import { exact, say } from "../shared/language.js";
+import { classes, element } from "../common/dom.js";
+import { exact, say } from "../common/language.js";
 import { dieShape, family } from "./shapes.js";
 
 const MARKS = { critical: "★", fumble: "☠\uFE0E", success: "✓", failure: "✗", exploded: "!", added: "+" };

@@ -1,9 +1,9 @@
 // Choosing the dice to keep or roll again. The server enforces the rule; this only steers the player.
 
-import { ask } from "../shared/api.js";
-import { button, element } from "../shared/dom.js";
-import { say } from "../shared/language.js";
-import { showProblems } from "../shared/problems.js";
+import { ask } from "../common/api.js";
+import { button, element } from "../common/dom.js";
+import { say } from "../common/language.js";
+import { showProblems } from "../common/problems.js";
 
 /** Null if the record offers no choice. `onRecord` is given the record that follows from one. */
 export function pickerFor(record, onRecord) {

@@ -1,8 +1,8 @@
 // One record: its label, total, dice and, for a check, its reading.
 
-import { labeller } from "../shared/catalogue.js";
-import { button, classes, element, fill } from "../shared/dom.js";
-import { exact, say } from "../shared/language.js";
+import { labeller } from "../common/catalogue.js";
+import { button, classes, element, fill } from "../common/dom.js";
+import { exact, say } from "../common/language.js";
 import { drawDie } from "./die.js";
 import { pickerFor } from "./picker.js";
 import { drawCards, drawEffects, drawOutcome } from "./verdict.js";

@@ -1,6 +1,6 @@
 // The outline and facets of each die, on a 100 by 100 square.
 
-import { svg } from "../shared/dom.js";
+import { svg } from "../common/dom.js";
 
 const KITE = {
   outline: "M50 3 95 44v17L50 97 5 61V44z",

@@ -1,8 +1,8 @@
 // The felt on which results land.
 
-import { labeller } from "../shared/catalogue.js";
-import { classes, element, fill } from "../shared/dom.js";
-import { exact, onLanguage, say } from "../shared/language.js";
+import { labeller } from "../common/catalogue.js";
+import { classes, element, fill } from "../common/dom.js";
+import { exact, onLanguage, say } from "../common/language.js";
 import { drawResult, headline, naturals } from "./result.js";
 import { dieShape } from "./shapes.js";
 

@@ -1,8 +1,8 @@
 // How a check was read: its outcome, tags, cards and effects.
 
-import { element } from "../shared/dom.js";
-import { exact, inLanguage, say, signed } from "../shared/language.js";
-import { tone } from "../shared/outcomes.js";
+import { element } from "../common/dom.js";
+import { exact, inLanguage, say, signed } from "../common/language.js";
+import { tone } from "../common/outcomes.js";
 
 export function drawOutcome(record, label) {
   const symbols = Object.entries(record.symbols).map(([symbol, count]) => `${label(symbol)} × ${count}`);
