@@ -89,7 +89,7 @@ def test_tokens_are_in_order_and_the_lexer_loses_nothing(text):
 
 @pytest.fixture(scope="module")
 def grammar_without_the_short_cut():
-    return Grammar(grammar._rules().replace("= plain_sum / ", "= "))
+    return Grammar(grammar._rules().replace("= plain_chain / ", "= "))
 
 
 def plain(node):
@@ -98,56 +98,63 @@ def plain(node):
     return (type(node).__name__, *map(plain, fields)) if isinstance(node, tuple | list) else node
 
 
-PLAIN_PIECES = [
-    *[
-        "d6",
-        "2d20",
-        "0",
-        "12",
-        "@a",
-        "@a.b",
-        "@d6",
-        "+",
-        "+",
-        "-",
-        " ",
-        " + ",
-        "(",
-        ")",
-        ",",
-        ";",
-        "\n",
-        "２",
-        "\u200b",
-    ],
-    *[
-        "kh",
-        "kl",
-        "k",
-        "dl",
-        "dh",
-        "min",
-        "r",
-        "ro",
-        "<",
-        ">",
-        "=",
-        "!",
-        "1",
-        " adv",
-        "if ",
-        " then ",
-        " else ",
-        "{",
-        "}",
-    ],
+PLAIN_TERMS = [
+    "d6",
+    "2d20",
+    "0",
+    "12",
+    "@a",
+    "@a.b",
+    "@d6",
+    "4d6kh3",
+    "d6!",
+    "d6>3",
+    "d6r",
+    "d8[x]",
+    "2d4k1 [y]",
 ]
-
-
-@given(
-    text=st.one_of(texts, *[st.lists(st.sampled_from(PLAIN_PIECES), max_size=7).map("".join)] * 3),
-    first=st.sampled_from(["", "2d6"]),
+PLAIN_OPERATORS = [
+    "+",
+    "-",
+    " + ",
+    "*",
+    " / ",
+    "/",
+    " >= ",
+    " < ",
+    " = ",
+    " == ",
+    ">",
+    "=",
+    " <> ",
+    "**",
+    "//",
+]
+SLIPS = [
+    *"(),;{}<>=!1 \n２\u200b",
+    "[]",
+    "[z]",
+    "kl",
+    "dl",
+    "min",
+    "ro",
+    "d6",
+    " adv",
+    "if ",
+    " then ",
+    " else ",
+]
+plain_chains = st.recursive(
+    st.sampled_from(PLAIN_TERMS),
+    lambda inner: st.one_of(
+        inner.map("({})".format), st.tuples(inner, st.sampled_from(PLAIN_OPERATORS), inner).map("".join)
+    ),
+    max_leaves=6,
 )
+nearly_plain = st.lists(plain_chains | st.sampled_from(SLIPS + PLAIN_OPERATORS), max_size=5).map("".join)
+
+
+@given(text=st.one_of(texts, plain_chains, nearly_plain), first=st.sampled_from(["", "", "2d6"]))
 def test_the_grammars_short_cut_reads_what_the_long_way_does(text, first, grammar_without_the_short_cut):
     def parsed():
         return plain([parse(first + text, rw.Limits()) for parse in (parse_formula, parse_line)])

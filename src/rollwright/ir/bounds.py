@@ -104,11 +104,15 @@ def add(a: Bounds, b: Bounds) -> Bounds:
 
 
 def multiply(a: Bounds, b: Bounds) -> Bounds:
-    ends = [times(x, y) for x in a[:2] for y in b[:2]]
+    if a.low >= 0 and b.low >= 0:
+        low, high = times(a.low, b.low), times(a.high, b.high)
+    else:
+        ends = [times(x, y) for x in a[:2] for y in b[:2]]
+        low, high = min(ends), max(ends)
     denominator = _times_denominators(a.denominator, b.denominator)
     divides = a.divides and b.divides and denominator != INFINITY
     nonzero = not (a.may_be_zero or b.may_be_zero)
-    return Bounds(min(ends), max(ends), denominator, divides, nonzero, a.declared and b.declared)
+    return Bounds(low, high, denominator, divides, nonzero, a.declared and b.declared)
 
 
 def invert(a: Bounds) -> Bounds:

@@ -34,7 +34,7 @@ def plan_throw(
     count, sides = _whole(numbers[0], "bad-dice.count"), _whole(numbers[1], "bad-dice.sides")
     if sides < 1:
         raise refusal("bad-dice.sides", value=sides)
-    amounts = _amounts(modifiers, numbers)
+    amounts = _amounts(modifiers, numbers) if modifiers else {}
     if "step" in amounts:
         sides = _stepped(shape, sides, amounts["step"])
     if not limits.min_sides <= sides <= limits.sides:

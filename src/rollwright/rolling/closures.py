@@ -31,16 +31,11 @@ class Builder:
     def build(self, node: Node) -> Step:
         return _BUILDERS[type(node)](self, node)
 
-    def _held(self, span: Span) -> Callable[[Number], Number]:
-        limits = self.limits
-
-        def held(number: Number) -> Number:
-            try:
-                return checked(number, limits)
-            except RollwrightError as error:
-                raise error.at(span) from None
-
-        return held
+    def _held(self, number: Number, span: Span) -> Number:
+        try:
+            return checked(number, self.limits)
+        except RollwrightError as error:
+            raise error.at(span) from None
 
     def _constant(self, node: nodes.Constant) -> Step:
         value = node.value
@@ -55,31 +50,32 @@ class Builder:
             else:
                 terms.append((self.build(operand), sign))
         high = self.limits.magnitude
-        low, held = -high, self._held(node.span)
+        low = -high
         first, first_sign = terms[0]
 
         def one_term(run: Run) -> Number:
             total = first(run) + offset
-            return total if type(total) is int and low <= total <= high else held(total)
+            return total if type(total) is int and low <= total <= high else self._held(total, node.span)
 
         def many_terms(run: Run) -> Number:
             total = offset
             for term, sign in terms:
                 total = total + term(run) if sign > 0 else total - term(run)
-            return total if type(total) is int and low <= total <= high else held(total)
+            return total if type(total) is int and low <= total <= high else self._held(total, node.span)
 
         return one_term if len(terms) == 1 and first_sign > 0 else many_terms
 
     def _scaling(self, symbol: str, operand: Node, start: int) -> Callable[[Number, Number], Number]:
-        scale, held = operators.SCALINGS[symbol], self._held(Span(start, operand.span.end))
-        high = self.limits.magnitude
+        scale, high = operators.SCALINGS[symbol], self.limits.magnitude
 
         def scaled(left: Number, right: Number) -> Number:
             try:
                 result = scale(left, right)
             except RollwrightError as error:
                 raise error.at(operand.span) from None
-            return result if type(result) is int and -high <= result <= high else held(result)
+            if type(result) is int and -high <= result <= high:
+                return result
+            return self._held(result, Span(start, operand.span.end))
 
         return scaled
 
@@ -210,7 +206,7 @@ class Builder:
 
     def _throw(self, node: nodes.Dice, throw: Throw) -> Step:
         first, worth_of = first_faces(node, throw.kind, throw.count), scorer(throw)
-        magnitude, held = self.limits.magnitude, self._held(node.span)
+        magnitude = self.limits.magnitude
 
         def plain(run: Run) -> Number:
             try:
@@ -230,15 +226,16 @@ class Builder:
                 raise
             run.log.append((node, throw, faces, stages))
             total = worth_of(stages.values)
-            return total if -magnitude <= total <= magnitude else held(total)
+            return total if -magnitude <= total <= magnitude else self._held(total, node.span)
 
         if throw.changes_dice:
             return staged
-        return plain if throw.count * throw.kind.top <= magnitude else lambda run: held(plain(run))
+        is_small = throw.count * throw.kind.top <= magnitude
+        return plain if is_small else lambda run: self._held(plain(run), node.span)
 
     def _set(self, node: nodes.DiceSet) -> Step:
         steps = [self.build(operand) for operand in node.operands]
-        members, arguments, held = steps[: node.size], steps[node.size :], self._held(node.span)
+        members, arguments = steps[: node.size], steps[node.size :]
 
         def dice_set(run: Run) -> Number:
             log = run.log
@@ -251,7 +248,7 @@ class Builder:
                 raise error.at(node.span) from None
             values = pooled_values(node, log, first) if node.pooled else totals
             log.append((node, first, results, selection))
-            return held(worth(values, *selection))
+            return self._held(worth(values, *selection), node.span)
 
         return dice_set
 

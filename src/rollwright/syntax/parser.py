@@ -14,7 +14,7 @@ from rollwright.ir.limits import Limits
 from rollwright.ir.numbers import from_digits
 from rollwright.syntax import foreign, grammar, mistakes, tree
 from rollwright.syntax.grammar import Match
-from rollwright.syntax.precedence import OPERATORS, Operand, resolve
+from rollwright.syntax.precedence import OPERATORS, Operand, resolve, resolve_bare
 from rollwright.syntax.source import Source, blank_comments, edited, too_deep_at
 from rollwright.syntax.terms import TermBuilder
 from rollwright.syntax.tree import Expression
@@ -34,8 +34,8 @@ class Parsed(NamedTuple):
 def parse_formula(text: str, limits: Limits) -> Parsed:
     parser = Parser(Source(text), 0, limits)
     try:
-        if plain := grammar.whole_text("plain_sum", parser.code):
-            formula = parser.plain_sum(plain)
+        if parser.cut is None and (plain := grammar.whole_text("plain_chain", parser.code)):
+            formula = parser.plain_chain(plain)
         else:
             formula, end = parser.formula("formula", 0)
             if parser.code[end:].strip():
@@ -99,26 +99,34 @@ class Parser:
     def expression(self, matched: Match) -> Expression:
         inner = matched.children[0]
         rule = inner.expr_name
-        if rule == "plain_sum":
-            return self.plain_sum(inner.match)
+        if rule == "plain_chain":
+            return self.plain_chain(inner.match)
         return self._conditional(inner) if rule == "conditional" else self._chain(inner)
 
-    def plain_sum(self, matched: Match) -> Expression:
-        code, span, spans = self.code, self.span, matched.spans
+    def plain_chain(self, matched: Match) -> Expression:
+        code, span, text = self.code, self.span, self.source.typed
         operands: list[Expression] = []
-        for start, end in spans("term"):
-            if code[start] == "@":
-                operands.append(self._reference(start, end))
-            elif code[start:end].isdigit():
+        operators: list[tree.Operator] = []
+        outer = []
+        for start, end in matched.spans("piece"):
+            piece = code[start:end]
+            if piece in OPERATORS:
+                operators.append(tree.Operator(span(start, end), *OPERATORS[piece]))
+            elif piece.isdigit():
                 operands.append(self.number(start, end))
+            elif piece == "(":
+                outer.append((start, operands, operators))
+                operands, operators = [], []
+            elif piece == ")":
+                inner = resolve_bare(operands, operators, text, self.found)
+                opened, operands, operators = outer.pop()
+                operands.append(tree.Parenthesis(span(opened, end), inner))
+            elif piece[0] == "@":
+                operands.append(self._reference(start, end))
             else:
                 operands.append(self.terms.plain_dice(start, end))
         self.chain_start = matched.start()
-        if len(operands) == 1:
-            return operands[0]
-        signs = [tree.Operator(span(start, end), code[start], tree.Level.SUM) for start, end in spans("sign")]
-        whole = Span(operands[0].span.start, operands[-1].span.end)
-        return tree.Chain(whole, tree.Level.SUM, tuple(operands), tuple(signs))
+        return resolve_bare(operands, operators, text, self.found)
 
     def _chain(self, matched: Match) -> Expression:
         first, links = matched.children
@@ -177,7 +185,7 @@ class Parser:
             raise mistakes.missing_operand(self.source, self.code, prefix.end)
         if names.end > names.start:
             span = Span(body.span.start, self.span(names.start, names.end).end)
-            body = tree.Grouped(span, body, self.terms.names(names))
+            body = tree.Grouped(span, body, self.terms.names(names.start, names.end))
         if prefix.end == prefix.start or prefix.text.isspace():
             return Operand(body)
         return self._prefixed(body, prefix)
@@ -228,7 +236,8 @@ class Parser:
     def number(self, start: int, end: int) -> tree.Number:
         span, digits = self.span(start, end), self.code[start:end]
         try:
-            return tuple.__new__(tree.Number, (span, from_digits(digits), digits))
+            value = int(digits) if end - start < 10 and "." not in digits else from_digits(digits)
+            return tuple.__new__(tree.Number, (span, value, digits))
         except RollwrightError as error:
             raise error.at(span) from None
 

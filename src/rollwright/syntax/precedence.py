@@ -63,6 +63,20 @@ def resolve(
     return chain
 
 
+def resolve_bare(
+    operands: list[Expression], operators: list[Operator], text: str, found: list[Diagnostic]
+) -> Expression:
+    """`resolve` for operands with no prefixes. Most such chains have one level, and need no splitting."""
+    if not operators:
+        return operands[0]
+    level = operators[0].level
+    for operator in operators[1:]:
+        if operator.level is not level or level is Level.COMPARISON:
+            return resolve(list(map(Operand, operands)), operators, text, found)
+    span = Span(operands[0].span.start, operands[-1].span.end)
+    return tree.Chain(span, level, tuple(operands), tuple(operators))
+
+
 def _signed(operand: Operand, body: Expression) -> Expression:
     if operand.signs_start is None:
         return body

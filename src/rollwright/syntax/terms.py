@@ -78,7 +78,7 @@ class TermBuilder:
         return term
 
     def plain_dice(self, start: int, end: int) -> tree.Dice:
-        """A term of a `plain_sum`: literal numbers, and at most one modifier."""
+        """A term of a `plain_chain`: literal numbers, then at most one modifier and one name."""
         parser = self.parser
         parts: Match = _PLAIN_DICE.match(parser.code, start, end)
         count = parser.number(*parts.span("count")) if parts["count"] else None
@@ -92,9 +92,10 @@ class TermBuilder:
                 symbol = OPERATORS[parts["symbol"] or "="][0]
                 modifier = Modifier(modifier.span, stage, variant, None, symbol, number)
             own = (modifier,)
-        term = tree.Dice(
-            parser.span(start, end), count, sides, "", self._with_endings(own), None, not self._endings
-        )
+        is_plain = parts.end() == end and not self._endings
+        if not is_plain:
+            own = self._with_endings(own + self.names(parts.end(), end))
+        term = tree.Dice(parser.span(start, end), count, sides, "", own, None, is_plain)
         self.built.append(term)
         return term
 
@@ -104,9 +105,9 @@ class TermBuilder:
     def dice_set(self, span: Span, members: tuple[Expression, ...], modifiers: Match) -> tree.DiceSet:
         return tree.DiceSet(span, members, self._attachments(modifiers))
 
-    def names(self, matched: Match) -> tuple[tree.GroupName, ...]:
+    def names(self, start: int, end: int) -> tuple[tree.GroupName, ...]:
         names = []
-        for found in _NAME.finditer(self.parser.code, matched.start, matched.end):
+        for found in _NAME.finditer(self.parser.code, start, end):
             span, name = self.parser.span(*found.span()), group_name(self.parser.source.text(*found.span(1)))
             if not name:
                 raise refusal("syntax.empty-name", span, [edited(self.text, (span, ""))])
@@ -156,7 +157,7 @@ class TermBuilder:
             if inner.expr_name == "modifier":
                 attachments.append(self._modifier(inner))
             elif inner.expr_name == "name":
-                attachments.extend(self.names(inner))
+                attachments.extend(self.names(inner.start, inner.end))
             else:
                 loose = self._last_loose = self._loose(inner)
                 attachments.extend(loose.modifiers)
