@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from rollwright.compiler.narrowing import Narrowed, assume
 from rollwright.ir import bounds as arithmetic
 from rollwright.ir import nodes
@@ -28,7 +30,8 @@ def _given(
     lowering.found.unreachable |= known is None
     node = lower(part)
     lowering.narrowed, lowering.found.unreachable = before
-    return node
+    # What is never computed adds no doubt, which would silence warnings about the whole.
+    return node if known is not None else evolve(node, bounds=node.bounds._replace(declared=True))
 
 
 def _after(lowering: Lowering, condition: Node, holds: bool, known: Narrowed | None) -> Narrowed | None:

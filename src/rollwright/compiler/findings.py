@@ -18,11 +18,13 @@ class Findings:
         self.unreachable = False
 
     def add(self, diagnostic: Diagnostic) -> None:
-        self.diagnostics.append(diagnostic)
+        # Arithmetic that is never done cannot fail: `if 0 then 1/0 else 2` is 2.
+        if not (self.unreachable and diagnostic.code in ("division-by-zero", "domain")):
+            self.diagnostics.append(diagnostic)
 
     def fail(self, diagnostic: Diagnostic, rolls: bool = False) -> Failure:
         """Report an error, and give the node that stands in for what could not be compiled."""
-        self.diagnostics.append(diagnostic)
+        self.add(diagnostic)
         return Failure(diagnostic.span, UNDECLARED, rolls, diagnostic)
 
     def quote(self, span: Span) -> str:

@@ -122,8 +122,8 @@ def invert(a: Bounds) -> Bounds:
     nearest_zero: End = 0 if a.denominator == INFINITY else Fraction(1, int(a.denominator))
     low = -_inverse(max(-a.high, nearest_zero)) if a.low < 0 else _inverse(a.high)
     high = _inverse(max(a.low, nearest_zero)) if a.high > 0 else -_inverse(-a.low)
-    if low > high:  # it is always zero, so no roll gets this far
-        return ANY_NUMBER
+    if low > high:  # it is always zero, so no roll gets this far, and there is no more to say
+        return UNDECLARED
     largest_numerator = round_up(times(max(-a.low, a.high), a.denominator))
     denominator = _times_denominators(
         1, max(1, float(largest_numerator) if largest_numerator > _FINEST else int(largest_numerator))

@@ -41,6 +41,12 @@ class Builder:
         value = node.value
         return lambda run: value
 
+    def _failure(self, node: nodes.Failure) -> Step:
+        def fail(run: Run) -> Number:
+            raise node.error()
+
+        return fail
+
     def _sum(self, node: nodes.Sum) -> Step:
         offset: Number = 0
         terms = []
@@ -255,6 +261,7 @@ class Builder:
 
 _BUILDERS: dict[type, Callable[[Builder, Any], Step]] = {
     nodes.Constant: Builder._constant,
+    nodes.Failure: Builder._failure,
     nodes.Reference: lambda builder, node: reference_step(node, builder.schema, builder.limits),
     nodes.Sum: Builder._sum,
     nodes.Product: Builder._product,
