@@ -13,7 +13,7 @@ from rollwright.ir.numbers import Number, simplest
 from rollwright.ir.schema import Schema
 from rollwright.ir.values import Embeddable, Values, require_mapping
 from rollwright.rolling.closures import Builder
-from rollwright.rolling.given import Faces, GivenRun
+from rollwright.rolling.given import Faces, GivenRun, given_runs
 from rollwright.rolling.integers import Quick, shortcut
 from rollwright.rolling.recall import NO_PAST
 from rollwright.rolling.roll import LineOrigin, Roll, explain, explained, rolled
@@ -22,7 +22,7 @@ from rollwright.rolling.stream import Seed, derive_stream, seeded_run
 from rollwright.syntax import tree
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from fractions import Fraction
 
     from numpy.typing import NDArray
@@ -205,14 +205,23 @@ class Formula(Embeddable):
         *,
         seed: Seed = None,
         key: Seed = None,
+        faces: Faces = None,
         progress: Callable[[int], object] | None = None,
     ) -> NDArray[Any]:
         """`n` totals: int64, or float64 if any may be a fraction. `progress` is told each chunk's size."""
-        from rollwright.simulation import simulate_totals
+        from rollwright.simulation import as_totals, simulate_totals
 
         with explained(self):
-            limits = self._program.settings.limits
-            return simulate_totals(self._bound(values), limits, n, derive_stream(seed, key), progress)
+            root, limits = self._bound(values), self._program.settings.limits
+            if faces is not None:
+                return as_totals(root, [roll.total for roll in self._given_rolls(values, n, faces)])
+            return simulate_totals(root, limits, n, derive_stream(seed, key), progress)
+
+    def _given_rolls(self, values: Values | None, n: int, faces: Faces) -> Iterator[Roll]:
+        from rollwright.simulation import require_count
+
+        for run in given_runs(faces, require_count(n, self._program.settings.limits), self._budget):
+            yield rolled(self, run.begin(values), forks=False)
 
     def __str__(self) -> str:
         return self._text

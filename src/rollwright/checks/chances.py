@@ -11,6 +11,7 @@ from rollwright.checks.judging import Verdict
 from rollwright.diagnostics import refusal
 from rollwright.ir.numbers import Number
 from rollwright.ir.values import Values, require_mapping
+from rollwright.rolling.roll import Roll
 from rollwright.rolling.run import Run
 
 if TYPE_CHECKING:
@@ -175,6 +176,14 @@ def simulated_outcomes(
         )[which]
         done += len(which)
     return outcomes
+
+
+def given_outcomes(check: Check, values: Values | None, rolls: Iterable[Roll]) -> NDArray[Any]:
+    """The outcomes that simulation would give, had these been its rolls."""
+    import numpy
+
+    verdict, facts = _judging(check, require_mapping(values)), check._quick_judge.facts.values()
+    return numpy.array([verdict(map(roll._settled().fact, facts)).outcome for roll in rolls], dtype=object)
 
 
 def estimate(check: Check, values: Values | None, n: int, stream: bytes, progress: Progress) -> CheckEstimate:

@@ -111,12 +111,15 @@ class Check:
         *,
         seed: Seed = None,
         key: Seed = None,
+        faces: Faces = None,
         progress: Callable[[int], object] | None = None,
     ) -> NDArray[Any]:
         """`n` outcomes, as an array of text."""
-        from rollwright.checks.chances import simulated_outcomes
+        from rollwright.checks.chances import given_outcomes, simulated_outcomes
 
         with explained(self._formula, self._definition.roll.path):
+            if faces is not None:
+                return given_outcomes(self, values, self._formula._given_rolls(values, n, faces))
             return simulated_outcomes(self, values, n, derive_stream(seed, key), progress)
 
     def estimate(

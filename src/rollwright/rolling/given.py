@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any, TypeAlias
 
 from rollwright.diagnostics import RollwrightError, refusal
@@ -57,6 +57,15 @@ def _guarded(function: Callable[..., Any], *arguments: object) -> Any:
         raise
     except Exception as error:
         raise refusal("faces.raised", reason=repr(error)) from error
+
+
+def given_runs(faces: Faces, count: int, budget: int) -> Iterator[Run]:
+    """One list of faces, spread over this many rolls that each have the whole budget."""
+    run = GivenRun(faces, budget)
+    for _ in range(count):
+        run.spent = run.nodes = 0
+        yield run
+    run.finish()
 
 
 def open_run(seed: Seed, key: Seed, faces: Faces, budget: int) -> Run:

@@ -37,8 +37,19 @@ def require_count(n: Any, limits: Limits, least: int = 0) -> int:
     return count
 
 
+def _number_type(root: Node) -> type[Any]:
+    return np.int64 if root.bounds.whole else np.float64
+
+
+def as_totals(root: Node, totals: Sequence[Number]) -> Array:
+    try:
+        return np.array(totals, _number_type(root))
+    except OverflowError:
+        raise refusal("limit.number", limit=TOO_LARGE) from None
+
+
 def simulate_totals(root: Node, limits: Limits, n: int, stream: bytes, progress: Progress) -> Array:
-    totals, done = np.empty(require_count(n, limits), np.int64 if root.bounds.whole else np.float64), 0
+    totals, done = np.empty(require_count(n, limits), _number_type(root)), 0
     for (codes, table), _ in _chunks(root, [], limits, len(totals), stream, progress):
         if (
             table is not None
