@@ -8,6 +8,7 @@ import pytest
 TARGETS = runpy.run_path(str(Path(__file__).with_name("targets.py")))
 FINDINGS = [
     ("line", "F<2"),
+    ("line", "3d6sr7\x1csr7\x1csr"),
 ]
 
 

@@ -31,3 +31,31 @@ import rollwright as rw
 def test_the_fixes_offered(text, fixes):
     [diagnostic] = rw.validate(text)
     assert (diagnostic.code, list(diagnostic.fixes)) == ("syntax", fixes)
+
+
+@pytest.mark.parametrize(
+    ("line", "fixes"),
+    [
+        ("4dFr-1", ["4dFr=-1", "4dFr -1"]),
+        ("4dFcf-1 + 2", ["4dFcf=-1 + 2", "4dFcf -1 + 2"]),
+        ("@n#d6", ["(@n)#d6", "@n # d6"]),
+        ("2+1#4d6kh3 stats", ["(2+1)#4d6kh3 stats", "2+1 # 4d6kh3 stats"]),
+        ("7 // (half)", None),
+    ],
+)
+def test_what_could_mean_two_things_is_not_rolled(line, fixes):
+    [diagnostic] = rw.validate_line(line)
+    assert (diagnostic.code, diagnostic.severity) == ("ambiguous", "error")
+    assert fixes is None or list(diagnostic.fixes) == fixes
+
+
+@pytest.mark.parametrize(
+    "line", ["4dF-1", "2*4dFr -1", "@n # d6", "4dFr=0-1", "4dFr-10", "4d6r-1", "@n#days", "1d4#d6 of rain"]
+)
+def test_their_plain_neighbours_are_clean(line):
+    assert rw.validate_line(line) == rw.validate_line(rw.normalize(line)) == []
+
+
+def test_a_name_is_not_suggested_for_itself():
+    with pytest.raises(rw.RollwrightError, match="did you mean @stat\\.mod"):
+        rw.evaluate("@stat", {"stat": {"mod": 1}})

@@ -203,3 +203,29 @@ def test_simulation_never_overflows_or_rounds_on_the_way():
         code_of(lambda: rw.Engine(limits={"magnitude": 10**40}).compile("(d2 * 10^15)^2").simulate(n=9))
         == "limit"
     )
+
+
+def test_the_not_equal_sign_never_explodes_dice():
+    assert rw.roll("3d6≠3", faces=[3, 2, 5]).total == 2
+
+
+def test_text_shows_a_modifier_that_ends_the_formula():
+    assert str(rw.roll("1d20+5 adv", faces=[14, 4])) == "1d20 (14, ~4~)+5 adv = 19"
+    [roll] = rw.roll_line("d6+2 step(1) axe", faces=[8])
+    assert str(roll) == "axe: d6 (8)+2 step(1) = 10"
+
+
+def test_simulation_takes_given_faces():
+    assert rw.compile("d6! / 2").simulate(n=2, faces=[6, 1, 2]).tolist() == [3.5, 1]
+    check = rw.compile_check({"roll": "d20", "read": {"reader": "degrees", "target": 12}})
+    assert check.simulate(n=2, faces=[11, 20]).tolist() == ["failure", "critical-success"]
+    for faces in ([1], [1, 2, 3]):
+        with pytest.raises(rw.RollwrightError) as refused:
+            check.formula.simulate(n=2, faces=faces)
+        assert refused.value.code == "faces"
+
+
+@pytest.mark.parametrize("level", [3.0, "3"])
+def test_a_whole_number_in_disguise_is_told_how_to_be_written(level):
+    with pytest.raises(rw.RollwrightError, match="no quotes or decimal point"):
+        rw.load_system("moves").sheet({"enemy": {"id": "x", "level": level}})

@@ -39,7 +39,7 @@ class FactScope(Schema):
         return Declaration("any", _COUNT if fact.name in COUNTED else UNDECLARED)
 
     def names(self) -> Iterable[str]:
-        groups = [f"group.{group}" for group in (self._roll.groups if self._roll else ())]
+        groups = [f"group.{group}" for group in (self._roll.groups if self._roll else ()) if " " not in group]
         facts = (f"{scope}.{fact}" for scope in ("roll", *groups) for fact in GROUP_FACTS)
         return chain(
             super().names(), groups, facts, ["roll.natural"], self._outer.names() if self._outer else ()

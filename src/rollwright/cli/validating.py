@@ -28,7 +28,7 @@ def validate(
         raise click.UsageError("Give one of FORMULA, --file and --system.")
     if as_line and no_dice:
         raise click.UsageError("--no-dice is for formulas, and not for roll lines.")
-    checked = 1
+    checked = int(file is None)
     try:
         if formula:
             found = _validator(given, schema, as_line, no_dice)(reading.formula(formula))

@@ -125,8 +125,8 @@ def _kept(term: _Term, count: str) -> str:
     most = _number(keep.amount) if keep else count
     if all(text.isdigit() for text in (count, most, same, other)):
         return str(max(min(int(count) - int(other), int(most)) - int(same), 0))
-    if keep is None and same == other == "0":
-        return count
+    if same == other == "0":
+        return count if keep is None else f"max(min({count},{most}),0)"
     return f"max(min({count}-max({other},0),{most})-max({same},0),0)"
 
 

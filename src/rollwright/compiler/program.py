@@ -164,10 +164,11 @@ def unreadable(text: object, limits: Limits) -> Diagnostic | None:
 
 
 def merged(from_parser: list[Diagnostic], from_compiler: list[Diagnostic]) -> list[Diagnostic]:
-    """What is outside the profile needs no other remark."""
+    """What is outside the profile needs no other remark, nor what may be a comment's words."""
     if from_compiler and from_compiler[0].code == "not-in-profile":
         return from_compiler
-    return from_parser + from_compiler
+    doubt = min((d.start for d in from_parser if d.phrase.key == "ambiguous.slashes"), default=INFINITY)
+    return from_parser + [d for d in from_compiler if d.start < doubt]
 
 
 def has_errors(diagnostics: list[Diagnostic]) -> bool:

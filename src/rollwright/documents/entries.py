@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
@@ -21,6 +22,7 @@ Default = TypeVar("Default")
 #: Text for players: one for all, or a table by locale.
 Shown: TypeAlias = str | Mapping[str, str]
 
+_LOOKS_WHOLE = re.compile(r"[-+]?[0-9]+(?:\.0)?")
 _MOST_SUGGESTED = 50  # a search for near misses is slow, and a file with more faults than this needs none
 
 
@@ -124,6 +126,9 @@ class Entry:
         return self.value if self._is(bool, "flag") else default
 
     def whole(self, default: Default, least: int | None = None) -> int | Default:
+        if isinstance(self.value, str | float) and _LOOKS_WHOLE.fullmatch(str(self.value)):
+            self.fault("shape.plain-digits")
+            return default
         if not self._is(int, "whole") or self.number(None) is None:
             return default
         if least is not None and self.value < least:

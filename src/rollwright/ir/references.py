@@ -28,7 +28,8 @@ def read_value(name: str, values: Values, declaration: Declaration, limits: Limi
     value = find(values, name)
     if value is MISSING:
         if declaration.default is None:
-            raise unknown_reference(name, nearest(name, names_in(values)))
+            # A table with no `value` has the name, but does not answer to it.
+            raise unknown_reference(name, nearest(name, [n for n in names_in(values) if n != name]))
         value = declaration.default
     return admit(name, value, declaration, limits)
 

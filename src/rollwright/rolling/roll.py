@@ -20,6 +20,7 @@ from rollwright.rolling.recall import NO_PAST, Past, RecallRun, Reroll
 from rollwright.rolling.run import Log, Run
 from rollwright.rolling.stream import Seed, reroll_key
 from rollwright.rolling.tray import Tray, faces_drawn
+from rollwright.syntax.tree import span_with_endings
 
 RECORD_FORMAT = 1
 
@@ -215,7 +216,7 @@ class Roll:
 
             body = working.worked_out(self._formula._bound(self._read), text)
         else:
-            body = text.as_typed(program.tree.span)
+            body = text.as_typed(span_with_endings(program.tree))
         return f"{body} = {style.bold}{to_text(self._total)}{style.bold}"
 
     def _shown(self, style: Style) -> str:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from rollwright.diagnostics import Diagnostic, RollwrightError, Span, refusal, warn
+from rollwright.diagnostics import Diagnostic, RollwrightError, Span, refusal, report, warn
 from rollwright.ir.limits import Limits
 from rollwright.syntax import grammar, mistakes
 from rollwright.syntax.parser import Parser
 from rollwright.syntax.printer import print_expression
 from rollwright.syntax.source import Source, comments, edited
-from rollwright.syntax.tree import Expression
+from rollwright.syntax.tree import Call, Expression, rolls
 
 _NOT_A_LABEL = re.compile(r"\.?[0-9]|[-+*/%^<>=@\[\])}]|[&|]{2}|\?.*:|d\s*[0-9%@]|d\(|df\b|[df]\s*(?:;|$)")
+_DICE = re.compile(r"[0-9]*d(?:[0-9%]|f\b)")
 _NUMBERS = re.compile(r"(?<!\w)[0-9]*d(?:[0-9]+|%|f\b)|(?:\+|(?<![^\W\d])-)\s*[0-9]+")
 
 
@@ -67,8 +68,14 @@ def print_line(parts: list[Part]) -> str:
 
 def _print_part(part: Part) -> str:
     repeat = f"{print_expression(part.repeat)}#" if part.repeat else ""
-    label = f"{'#' if part.label_after_hash else ' '}{part.label}" if part.label else ""
+    hash_sign = " # " if _looks_repeated(part.repeat, part.tree, Source(part.label or "").folded) else "#"
+    label = f"{hash_sign if part.label_after_hash else ' '}{part.label}" if part.label else ""
     return repeat + print_expression(part.tree) + label
+
+
+def _looks_repeated(repeat: Expression | None, formula: Expression, after_hash: str) -> bool:
+    """As in `@n#d6`. A call is let be, since it may be a system's check, which rolls."""
+    return bool(_DICE.match(after_hash)) and not (repeat or isinstance(formula, Call) or rolls(formula))
 
 
 def _separator(code: str, position: int) -> int:
@@ -90,6 +97,13 @@ def _part(parser: Parser, position: int) -> tuple[Part, int]:
     if after_hash:
         stop = _separator(parser.source.folded, at)
         label = parser.source.text(at + 1, stop).strip()
+        if _looks_repeated(repeat, formula, parser.source.folded[at + 1 : stop]):
+            sign = parser.span(at, at + 1)
+            fixes = [
+                mistakes.bracketed(parser.source.typed, span),
+                parser.source.replaced(end, at + 1, " # "),
+            ]
+            parser.found.append(report("ambiguous.repeat-or-label", sign, fixes))
     else:
         label, stop = _spaced_label(parser, end, at)
     return Part(repeat, formula, span, text, label or None, after_hash), stop

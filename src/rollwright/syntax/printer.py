@@ -49,17 +49,19 @@ def _chain(node: tree.Chain) -> str:
     pieces = [print_expression(node.operands[0])]
     for left, operator, right in zip(node.operands, node.operators, node.operands[1:], strict=False):
         text = print_expression(right)
-        touches_dice = node.level is Level.COMPARISON and _ends_in_dice(left)
+        last = _last_operand(left)
+        touches_dice = node.level is Level.COMPARISON and isinstance(last, tree.Dice | tree.DiceSet)
+        reads_as_face = operator.symbol == "-" and text[0] == "1" and tree.could_take_minus_one(last)
         reads_as_percentage = operator.symbol == "%" and text[0] in "+-"
-        spaced = node.level < Level.COMPARISON or touches_dice or reads_as_percentage
+        spaced = node.level < Level.COMPARISON or touches_dice or reads_as_face or reads_as_percentage
         pieces += [f" {operator.symbol} " if spaced else operator.symbol, text]
     return "".join(pieces)
 
 
-def _ends_in_dice(node: Expression) -> bool:
+def _last_operand(node: Expression) -> Expression:
     while isinstance(node, tree.Chain | tree.Signed):
         node = tree.children(node)[-1]
-    return isinstance(node, tree.Dice | tree.DiceSet)
+    return node
 
 
 def _dice(node: tree.Dice) -> str:

@@ -12,9 +12,12 @@ _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
 _LOOK_ALIKES = {
     **dict.fromkeys(_INVISIBLE, ""),
     **dict.fromkeys("−–—‐‑‒", "-"),
-    **{"×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!=", "\u2028": "\n", "\u2029": "\n", "\x85": "\n"},
+    **dict.fromkeys("\u2028\u2029\x85", "\n"),
+    **{"×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "<>"},  # after dice, `!=` would explode them
     **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
 }
+# Spaces to Python's strings, though not to the grammar's regular expressions.
+_SEPARATORS = str.maketrans("\x1c\x1d\x1e\x1f", "    ")
 _LOWER_CASE = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZÃ", "abcdefghijklmnopqrstuvwxyzã")
 
 _OPERAND = r"[-+\s]*+(?:\.?[0-9]|[(@{]|d\s*[0-9%(@]|df\b|[^\W\d]\w*\()"
@@ -31,6 +34,8 @@ class Source:
     def __init__(self, typed: str) -> None:
         self.typed = typed
         self._positions: list[int] | None = None
+        if not typed.isprintable():
+            typed = typed.translate(_SEPARATORS)
         if typed.isascii():
             self.cased, self.folded = typed, typed.lower()
             return

@@ -42,6 +42,7 @@ _PLAIN_DICE = re.compile(
 )
 _LEVEL_OR_KEEP = re.compile(r"\s+[hlq][0-9(]")
 _BONUS_BEFORE = re.compile(r"[-+*/%^]\s*$")
+_MINUS_ONE = re.compile(r"-1(?![\w.])")
 _MOST_FIXES = 4
 
 
@@ -72,6 +73,8 @@ class TermBuilder:
         term = tree.Dice(span, count, sides, shape, attachments, shortcut)
         if count is not None:
             self._check_count(term, count, die, operand_start)
+        if shape and tree.could_take_minus_one(term) and _MINUS_ONE.match(parser.code, matched.end):
+            self._doubt_minus_face(term, parser.span(matched.end, matched.end + 2))
         self.built.append(term)
         if shortcut:
             self.shortcuts.append(term)
@@ -149,6 +152,11 @@ class TermBuilder:
             parser.found.append(
                 report("ambiguous.spaced-count", term.span, fixes, text=self.text[slice(*term.span)])
             )
+
+    def _doubt_minus_face(self, term: tree.Dice, minus_one: Span) -> None:
+        fixes = [wrapped(self.text, minus_one, before, "") for before in "= "]
+        span = Span(term.span.start, minus_one.end)
+        self.parser.found.append(report("ambiguous.minus-face", span, fixes, text=self.text[slice(*span)]))
 
     def _attachments(self, matched: Match) -> tuple[Attachment, ...]:
         attachments: list[Attachment] = []

@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeAlias
 from rollwright.diagnostics import Span
 from rollwright.ir.numbers import Number as Exact
 
+_TESTED_STAGES = ("reroll", "unique", "critical", "fumble", "failure")
+
 
 class Level(IntEnum):
     """Operator precedence, loosest first."""
@@ -180,8 +182,20 @@ def walk(root: Expression) -> Iterator[Expression]:
         waiting.extend(reversed(children(node)))
 
 
+def span_with_endings(root: Expression) -> Span:
+    """All of a formula. The `adv` of `d20+5 adv` belongs to the die, and stands past the sum."""
+    ends = [part.span.end for node in walk(root) if isinstance(node, Dice) for part in node.attachments]
+    return Span(root.span.start, max([root.span.end, *ends]))
+
+
 def rolls(root: Expression) -> bool:
     return any(isinstance(node, Dice) for node in walk(root))
+
+
+def could_take_minus_one(node: Expression) -> bool:
+    """Whether it is Fate dice that end in a modifier with no point, like `4dFr`: -1 is one of their faces."""
+    last = node.attachments[-1:] if isinstance(node, Dice) and node.shape.startswith("F") else ()
+    return any(isinstance(m, Modifier) and m.stage in _TESTED_STAGES and m.point is None for m in last)
 
 
 def pooled_terms(node: DiceSet) -> list[Dice]:
