@@ -93,10 +93,20 @@ def _memory_after_many_formulas():
     return marks
 
 
+def _growth(name):
+    jobs = [lambda size=size: GROWING[name](size) for size in (1, 10)]
+    small, large = interleaved(*jobs, rounds=7)
+    slower, larger = large / small, peak_bytes(jobs[1]) / peak_bytes(jobs[0])
+    cost = f"{times(slower)} the time, {times(larger)} the memory"
+    return [name, cost, verdict("about 10×", max(slower, larger) < 13)]
+
+
 def run():
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         refusals = list(pool.map(_refusal, REFUSED))
         early, late = pool.submit(_memory_after_many_formulas).result()
+        # Apart from the peers' objects, which every full collection of garbage would go through.
+        growth = list(pool.map(_growth, GROWING))
     (seconds, _, slowest), (_, memory, largest) = max(refusals), max(refusals, key=lambda refusal: refusal[1])
     rows = [
         [
@@ -111,15 +121,4 @@ def run():
             verdict("flat", late < early + 5),
         ],
     ]
-    for name, work in GROWING.items():
-        jobs = [lambda work=work, size=size: work(size) for size in (1, 10)]
-        small, large = interleaved(*jobs, rounds=7)
-        slower, larger = large / small, peak_bytes(jobs[1]) / peak_bytes(jobs[0])
-        rows.append(
-            [
-                name,
-                f"{times(slower)} the time, {times(larger)} the memory",
-                verdict("about 10×", max(slower, larger) < 15),
-            ]
-        )
-    print_table(["Work", "Measured", "Target"], rows)
+    print_table(["Work", "Measured", "Target"], [*rows, *growth])

@@ -13,6 +13,7 @@ from rollwright.ir import nodes
 from rollwright.ir.bounds import INFINITY, UNDECLARED, Bounds, exactly
 from rollwright.ir.dice import Point, Throw
 from rollwright.ir.limits import Limits
+from rollwright.ir.memo import Memo
 from rollwright.ir.nodes import Node
 from rollwright.ir.numbers import Number
 from rollwright.ir.throws import plan_selection, plan_throw
@@ -31,8 +32,7 @@ _SHAPE_SIDES = {"%": 100, "F": 3, "F.1": 6}
 
 #: Plain terms that compiled with nothing to report, and their sizes, by exact text, place and limits.
 #: A new formula is mostly old terms with another bonus.
-_SOUND_TERMS: dict[tuple[str, int, Limits], tuple[nodes.Dice, int]] = {}
-_MOST_SOUND_TERMS = 512
+_SOUND_TERMS: Memo[tuple[str, int, Limits], tuple[nodes.Dice, int]] = Memo(512)
 
 
 def lower_dice(lowering: Lowering, term: tree.Dice) -> Node:
@@ -49,9 +49,7 @@ def lower_dice(lowering: Lowering, term: tree.Dice) -> Node:
     size, reported = lowering.size, len(found.diagnostics)
     node = _lowered(lowering, term)
     if isinstance(node, nodes.Dice) and len(found.diagnostics) == reported and not found.unreachable:
-        if len(_SOUND_TERMS) >= _MOST_SOUND_TERMS:
-            _SOUND_TERMS.clear()
-        _SOUND_TERMS[key] = node, lowering.size - size
+        _SOUND_TERMS.keep(key, (node, lowering.size - size))
     return node
 
 

@@ -9,6 +9,7 @@ from rollwright.diagnostics import RollwrightError, Span
 from rollwright.ir import nodes, operators
 from rollwright.ir.dice import Throw, scorer, worth
 from rollwright.ir.limits import Limits
+from rollwright.ir.memo import Memo
 from rollwright.ir.nodes import Node
 from rollwright.ir.numbers import Number, checked
 from rollwright.ir.schema import Schema
@@ -193,7 +194,7 @@ class Builder:
         if node.throw is not None:
             return self._throw(node, node.throw)
         operands = [self.build(operand) for operand in node.operands]
-        plans: dict[tuple[Number, ...], Step] = {}
+        plans: Memo[tuple[Number, ...], Step] = Memo(_MOST_PLANS)
 
         def dice(run: Run) -> Number:
             numbers = tuple([operand(run) for operand in operands])
@@ -203,9 +204,7 @@ class Builder:
                     throw = plan_throw(node.shape, node.level, node.modifiers, numbers, self.limits)
                 except RollwrightError as error:
                     raise error.at(node.span) from None
-                if len(plans) >= _MOST_PLANS:
-                    plans.clear()
-                step = plans[numbers] = self._throw(node, throw)
+                step = plans.keep(numbers, self._throw(node, throw))
             return step(run)
 
         return dice

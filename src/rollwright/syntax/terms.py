@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from rollwright.diagnostics import RollwrightError, Span, refusal, report
+from rollwright.ir.memo import Memo
 from rollwright.syntax import mistakes, tree
 from rollwright.syntax.grammar import Match
 from rollwright.syntax.precedence import OPERATORS
@@ -44,6 +45,8 @@ _LEVEL_OR_KEEP = re.compile(r"\s+[hlq][0-9(]")
 _BONUS_BEFORE = re.compile(r"[-+*/%^]\s*$")
 _MINUS_ONE = re.compile(r"-1(?![\w.])")
 _MOST_FIXES = 4
+#: Plain terms by exact text and place. Only ASCII text has the same places once folded.
+_KNOWN_TERMS: Memo[tuple[str, int], tree.Dice] = Memo(512)
 
 
 class _Loose(NamedTuple):
@@ -82,6 +85,17 @@ class TermBuilder:
 
     def plain_dice(self, start: int, end: int) -> tree.Dice:
         """A term of a `plain_chain`: literal numbers, then at most one modifier and one name."""
+        key = self.text[start:end], start
+        can_keep = not self._endings and self.text.isascii()
+        term = _KNOWN_TERMS.get(key) if can_keep else None
+        if term is None:
+            term = self._new_plain_dice(start, end)
+            if can_keep and term.is_plain:
+                _KNOWN_TERMS.keep(key, term)
+        self.built.append(term)
+        return term
+
+    def _new_plain_dice(self, start: int, end: int) -> tree.Dice:
         parser = self.parser
         parts: Match = _PLAIN_DICE.match(parser.code, start, end)
         count = parser.number(*parts.span("count")) if parts["count"] else None
@@ -98,9 +112,7 @@ class TermBuilder:
         is_plain = parts.end() == end and not self._endings
         if not is_plain:
             own = self._with_endings(own + self.names(parts.end(), end))
-        term = tree.Dice(parser.span(start, end), count, sides, "", own, None, is_plain)
-        self.built.append(term)
-        return term
+        return tree.Dice(parser.span(start, end), count, sides, "", own, None, is_plain)
 
     def _with_endings(self, own: tuple[Attachment, ...]) -> tuple[Attachment, ...]:
         return (*own, *self._endings.modifiers) if self._endings and not self.built else own
