@@ -22,7 +22,7 @@ for system_id, check, inputs in CHECKS:
     print(f"\n{system.name}: {system.label(check)}")
     print(
         "  odds  ",
-        ", ".join(f"{system.label(outcome)} {float(chance):.0%}" for outcome, chance in odds.items()),
+        ", ".join(f"{system.label(outcome)} {float(chance):.1%}" for outcome, chance in odds.items()),
     )
     print("  roll  ", result)
     changed = system.sheet(system.apply(sheet, result.effects))
