@@ -176,3 +176,11 @@ def test_a_check_keeps_its_own_copy_of_the_data():
     data["read"]["target"] = 1
     compiled.to_dict()["read"]["target"] = 1
     assert pickle.loads(pickle.dumps(compiled)).roll(faces=[3]).outcome == "failure"
+
+
+@pytest.mark.parametrize(("group", "is_suggested"), [("fires", True), ("fire x", False), ("fire+", False)])
+def test_only_a_group_that_can_be_written_is_suggested(group, is_suggested):
+    card = {"name": "Burn", "when": "@group.fire.total"}
+    [fault] = rw.validate_check({"roll": f"d6[{group}]", "read": {"reader": "highest"}, "cards": [card]})
+    assert fault.code == "unknown-reference"
+    assert (f"@group.{group}.total" in fault.message) is is_suggested

@@ -9,6 +9,7 @@ from rollwright.formula import Formula
 from rollwright.ir.bounds import INFINITY, TRUTH, UNDECLARED, Bounds
 from rollwright.ir.facts import COUNTED, GROUP_FACTS, NATURAL_SIDES, parse_fact
 from rollwright.ir.schema import ANYTHING, Declaration, Schema
+from rollwright.syntax.grammar import is_reference
 
 RESERVED = ("roll.", "group.", "result.", "outcome.", "tag.", "symbol.")
 
@@ -39,7 +40,8 @@ class FactScope(Schema):
         return Declaration("any", _COUNT if fact.name in COUNTED else UNDECLARED)
 
     def names(self) -> Iterable[str]:
-        groups = [f"group.{group}" for group in (self._roll.groups if self._roll else ()) if " " not in group]
+        named = self._roll.groups if self._roll else ()
+        groups = [f"group.{group}" for group in named if is_reference(f"group.{group}.total")]
         facts = (f"{scope}.{fact}" for scope in ("roll", *groups) for fact in GROUP_FACTS)
         return chain(
             super().names(), groups, facts, ["roll.natural"], self._outer.names() if self._outer else ()

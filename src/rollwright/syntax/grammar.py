@@ -42,3 +42,8 @@ def match(rule: str, text: str, position: int = 0) -> Match:
 def whole_text(rule: str, text: str) -> Match:
     """The regular expression's own match, if a rule that is just one takes all of the text."""
     return _terminal(rule).re.fullmatch(text)
+
+
+def is_reference(name: str) -> bool:
+    """Whether `@name` can be written in a formula."""
+    return whole_text("reference", f"@{name}") is not None
