@@ -229,3 +229,8 @@ def test_simulation_takes_given_faces():
 def test_a_whole_number_in_disguise_is_told_how_to_be_written(level):
     with pytest.raises(rw.RollwrightError, match="no quotes or decimal point"):
         rw.load_system("moves").sheet({"enemy": {"id": "x", "level": level}})
+
+
+def test_a_die_says_whether_it_was_rerolled():
+    roll = rw.roll("3d6r1", faces=[1, 4, 5, 6]).reroll([2], faces=[2])
+    assert [die.rerolled for die in roll.dice] == [True, False, True]

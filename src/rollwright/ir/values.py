@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from itertools import islice
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from rollwright.diagnostics import RollwrightError, refusal
 
@@ -20,7 +20,6 @@ class _Missing(Enum):
 
 
 MISSING: Final = _Missing.MISSING
-Missing: TypeAlias = Literal[_Missing.MISSING]
 
 
 class Embeddable:

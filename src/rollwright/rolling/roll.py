@@ -216,7 +216,7 @@ class Roll:
 
             body = working.worked_out(self._formula._bound(self._read), text)
         else:
-            body = text.as_typed(span_with_endings(program.tree))
+            body = text.as_typed(span_with_endings(program.tree, program.source))
         return f"{body} = {style.bold}{to_text(self._total)}{style.bold}"
 
     def _shown(self, style: Style) -> str:

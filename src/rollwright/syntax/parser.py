@@ -236,8 +236,7 @@ class Parser:
     def number(self, start: int, end: int) -> tree.Number:
         span, digits = self.span(start, end), self.code[start:end]
         try:
-            value = int(digits) if end - start < 10 and "." not in digits else from_digits(digits)
-            return tuple.__new__(tree.Number, (span, value, digits))
+            return tuple.__new__(tree.Number, (span, from_digits(digits), digits))
         except RollwrightError as error:
             raise error.at(span) from None
 

@@ -182,8 +182,10 @@ def walk(root: Expression) -> Iterator[Expression]:
         waiting.extend(reversed(children(node)))
 
 
-def span_with_endings(root: Expression) -> Span:
+def span_with_endings(root: Expression, text: str) -> Span:
     """All of a formula. The `adv` of `d20+5 adv` belongs to the die, and stands past the sum."""
+    if root.span.end == len(text):
+        return root.span
     ends = [part.span.end for node in walk(root) if isinstance(node, Dice) for part in node.attachments]
     return Span(root.span.start, max([root.span.end, *ends]))
 
